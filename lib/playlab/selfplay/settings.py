@@ -33,6 +33,7 @@ class Settings:
     temperature: float = 1.0
     temperature_plies: int = 6  # Later moves are the search's best.
     opening_plies: int = 20  # A game starts with from none to this many random moves.
+    late_starts: float = 0.0  # The share that start instead just before a random game was won.
     won_starts: float = 0.0  # The share that start instead where the solver says the mover can win,
     won_after: int = 0  # once this many iterations are over.
     max_plies: int = 500  # A game cut off here is scored by the search's last value.
@@ -74,7 +75,7 @@ class Settings:
             require_number(name, getattr(self, name), 1e-9)
         for name in ("noise_weight", "search_value_weight", "won_starts", "full_share"):
             require_number(name, getattr(self, name), 0, 1)
-        for name in ("audit_share", "resign_errors", "gate_score", "momentum"):
+        for name in ("late_starts", "audit_share", "resign_errors", "gate_score", "momentum"):
             require_number(name, getattr(self, name), 0, 1)
         if not isinstance(self.rate_drops, tuple | list):
             raise InputError(f"rate_drops must be a list of steps, not {self.rate_drops!r:.40}")

@@ -9,11 +9,13 @@ the colour (ones for White), and plies played / 512, which stops at 1.
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from playlab.games.kernels import Planes
+from playlab.games.jit import kernel
+from playlab.games.kernels import Ints, Planes
 from playlab.games.shogi.numbering import HAND, square_at
 from playlab.games.shogi.sfen import FULL_SET
-from playlab.games.shogi.state import MAX_PLIES, STEPS, ShogiState, repeats, set_up
+from playlab.games.shogi.state import MAX_PLIES, STEPS, ShogiState, set_up
 
 PER_STEP, KINDS, REPEATS, HANDS = 45, 14, 28, 31
 SHAPE = (9, 9, STEPS * PER_STEP + 2)
@@ -25,29 +27,46 @@ SET_SIZES = np.array([FULL_SET[letter] for letter in HAND * 2])
 
 
 @lru_cache(maxsize=16_384)
-def _read(sfen: str) -> tuple[bytes, Planes, int]:
-    """The pieces, the hands as each player sees them, and the move number.
-
-    All the leaves of a search share most of their past, so it pays to remember these.
-    """
+def _read(sfen: str) -> bytes:
+    """The 81 squares, and then the two hands. The leaves of a search share most of their past."""
     board = set_up(sfen)
     black, white = board.pieces_in_hand
-    hands = np.array([black + white, white + black]) / SET_SIZES
-    return bytes(board.pieces), hands, board.move_number
+    return bytes(board.pieces + black + white)
 
 
 def planes(state: ShogiState) -> Planes:
-    us, pieces, even = state.player, b"", np.zeros(SHAPE[2], np.float32)
-    for age, sfen in enumerate(state.recent):
-        (squares, hands, _), first = _read(sfen), PER_STEP * age
-        pieces += squares
-        even[first + REPEATS : first + REPEATS + min(repeats(state, age), 3)] = 1
-        even[first + HANDS : first + PER_STEP] = hands[us]
-    even[-2:] = us, min((_read(state.recent[0])[2] - 1) / MAX_PLIES, 1)
+    past = np.frombuffer(b"".join(map(_read, state.recent)), np.uint8).reshape(-1, 81 + 14)
+    plies, out = int(state.recent[0].rpartition(" ")[2]) - 1, np.empty(SHAPE, np.float32)
+    keys, clock = np.frombuffer(state.keys, np.int64), min(plies / MAX_PLIES, 1.0)
+    _draw(past, keys, state.player, clock, SQUARES, SET_SIZES, out)
+    return out
 
-    out = even[None].repeat(81, axis=0)
-    seen = np.frombuffer(pieces, np.uint8).reshape(-1, 81)[:, SQUARES[::-1] if us else SQUARES]
-    ages, cells = np.nonzero(seen)
-    owners, kinds = np.divmod(seen[ages, cells], 16)
-    out[cells, PER_STEP * ages + KINDS * (owners ^ us) + PLANE_OF_KIND[kinds]] = 1
-    return out.reshape(SHAPE)
+
+@kernel
+def _draw(
+    past: NDArray[np.uint8],
+    keys: Ints,
+    us: int,
+    clock: float,
+    squares: Ints,
+    set_sizes: Ints,
+    out: Planes,
+) -> None:
+    even = np.zeros(out.shape[2], np.float32)  # The planes that are the same on every square.
+    even[-2], even[-1] = us, clock
+    for age in range(len(past)):
+        first, then, repeats = PER_STEP * age, len(keys) - 1 - age, 0
+        for earlier in range(then):
+            repeats += keys[earlier] == keys[then]
+        for repeat in range(min(repeats, 3)):
+            even[first + REPEATS + repeat] = 1
+        for held in range(14):
+            even[first + HANDS + held] = past[age, 81 + (held + 7 * us) % 14] / set_sizes[held]
+    for cell in range(81):
+        here, square = out[cell // 9, cell % 9], squares[80 - cell if us else cell]
+        for plane in range(len(even)):
+            here[plane] = even[plane]
+        for age in range(len(past)):
+            owner, kind = divmod(np.int64(past[age, square]), 16)
+            if kind:
+                here[PER_STEP * age + KINDS * (owner ^ us) + PLANE_OF_KIND[kind]] = 1

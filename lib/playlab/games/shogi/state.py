@@ -55,12 +55,6 @@ def moves_of(state: ShogiState) -> list[int]:
     return [int.from_bytes(state.moves[i : i + 2], "little") for i in pairs]
 
 
-def repeats(state: ShogiState, age: int) -> int:
-    """How often the position of `age` plies ago had stood before."""
-    end = len(state.keys) - KEY_BYTES * age
-    return state.keys.count(state.keys[end - KEY_BYTES : end], 0, end - KEY_BYTES)
-
-
 def _state(board: Any, before: ShogiState, move: bytes) -> ShogiState:
     key = (board.zobrist_hash() % 2**64).to_bytes(KEY_BYTES, "little")
     checks, player = before.checks << 1 | board.is_check(), board.turn
