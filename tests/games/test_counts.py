@@ -6,7 +6,17 @@ from functools import cache
 import pytest
 
 from playlab.errors import InputError
-from playlab.games import ConnectFour, Hex, MuTorere, TicTacToe, counting, perft, reachable
+from playlab.games import (
+    ConnectFour,
+    Hex,
+    MuTorere,
+    Othello,
+    Shogi,
+    TicTacToe,
+    counting,
+    perft,
+    reachable,
+)
 
 
 def layers(game, plies):
@@ -95,6 +105,27 @@ def test_perft_counts_paths_of_exactly_that_length():
     game = TicTacToe()
     paths = [perft(game, game.initial(), depth) for depth in (0, 1, 5, 6, 9, 10)]
     assert paths == [1, 9, 15_120, 54_720, 127_872, 0]
+
+
+def test_perft_counts_a_variant_by_its_own_rules():
+    class TwoMoves(Shogi):
+        def actions(self, state):
+            return super().actions(state)[:2]
+
+    def two_actions(s, out):
+        return min(2, Othello.kernels.actions(s, out))
+
+    class TwoCompiledMoves(Othello):
+        kernels = Othello.kernels._replace(actions=two_actions)
+
+    for game in (TwoMoves(), TwoCompiledMoves()):
+        assert perft(game, game.initial(), 2) == 4
+
+
+def test_perft_stays_quick_for_a_subclass_with_the_same_rules(monkeypatch):
+    monkeypatch.setattr(counting, "MAX_STATES", 0)
+    game = type("Renamed", (Othello,), {})()
+    assert perft(game, game.initial(), 3) == 56
 
 
 def test_perft_refuses_what_it_cannot_count(monkeypatch):
