@@ -217,6 +217,13 @@ def test_an_agent_is_saved_whole_and_refuses_what_it_cannot_do(tmp_path):
             call()
 
 
+def test_an_agent_is_saved_in_the_home_folder_that_it_is_loaded_from(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    shipped_agent("mountain-car-dqn").save("~/agent.npz")
+    assert load_agent("~/agent.npz").env == "MountainCar-v0"
+
+
 def test_the_shipped_runs_meet_their_targets():
     for name, least in ("cartpole-dqn", 475), ("cartpole-ppo", 475), ("mountain-car-dqn", -130):
         scores = [fmean(run.returns) for run in shipped_runs(name)]

@@ -53,7 +53,7 @@ class Agent:
         return self.q_values(observations).max(axis=1)
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_agent(Path(path), self, {}, {})
+        write_agent(Path(path).expanduser(), self, {}, {})
 
     def outputs(self, observations: Array) -> Any:
         return forward(self.design, self._weights, (observations - self.centre) * self.scale)
