@@ -9,23 +9,15 @@ its arithmetic rounds some weight the other way.
 """
 
 import argparse
-import platform
-from pathlib import Path
 from time import process_time
 
 from playlab.fast.chess_engine import Coefficients, Engine, Features
 from playlab.fast.chess_engine.coefficients import SHIPPED, as_stored
 from playlab.fast.chess_engine.fitting import fit, loss, self_play
+from playlab.runs.machine import hardware
 
 GAMES = (200, 300, 400, 600, 1_000, 2_000)
 NODES, POOLED = 800, 3
-
-
-def processor():
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    return names[0] if names else platform.processor() or platform.machine()
 
 
 def main():
@@ -51,7 +43,7 @@ def main():
             "games": GAMES,
             "nodes_a_move": NODES,
             "positions_in_last_fit": sum(len(part.outcomes) for part in rounds),
-            "hardware": f"{processor()}, one thread",
+            "hardware": f"{hardware()}; one thread",
             "cpu_seconds": round(process_time()),
         }
         SHIPPED.write_text(as_stored(coefficients, made_by), encoding="utf-8")

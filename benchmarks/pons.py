@@ -24,6 +24,7 @@ REFERENCE = ROOT.parent / "shared" / "reference" / "connect4"
 CACHE = ROOT / "_build" / "pons"
 VERSION = 1
 TABLE_MEGABYTES = 1024
+WARM_UP = "2252576253462244111563365343"
 
 SETS = {
     "L3_R1": "end, easy",
@@ -118,5 +119,5 @@ def _solve(moves: str) -> Record:
 def _solver() -> ConnectFourSolver:
     solver = ConnectFourSolver(megabytes=TABLE_MEGABYTES)
     solver.table.fill(0)  # Take the memory, and compile, before any clock starts.
-    solver.score(position(ConnectFour(), "2252576253462244111563365343"))
+    solver.score(position(ConnectFour(), WARM_UP))
     return solver

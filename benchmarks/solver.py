@@ -22,7 +22,6 @@ from playlab.games import ConnectFour, position
 from playlab.solve.connect_four.solver import TABLE_MEGABYTES, ConnectFourSolver
 
 TARGET_SETS, MOST_RATIO = ("L2_R1", "L2_R2", "L1_R2"), 2.0
-WARM_UP = "2252576253462244111563365343"
 
 
 def full_run(names: list[str]) -> bool:
@@ -54,8 +53,8 @@ def beside_bitbully(names: list[str], count: int) -> bool:
     except ImportError:
         raise InputError("--beside needs bitbully, which is in the `bench` extra") from None
     game, all_right = ConnectFour(), True
-    ConnectFourSolver().score(position(game, WARM_UP))  # Compile.
-    BitBullyCore().mtdf(_board(BoardCore(), WARM_UP), 0)
+    ConnectFourSolver().score(position(game, pons.WARM_UP))  # Compile.
+    BitBullyCore().mtdf(_board(BoardCore(), pons.WARM_UP), 0)
     print(f"Means for a position; our table is {TABLE_MEGABYTES} MB")
     print(f"{'set':25}{'both right':>11}{'ours, ms':>12}{'bitbully, ms':>15}{'ratio':>8}")
     for name in names:

@@ -13,9 +13,7 @@ playouts are about as long as ours, so speeds compare; the match shows what the 
 
 import argparse
 import platform
-import re
 from importlib.metadata import version
-from pathlib import Path
 from statistics import median
 from time import process_time
 from typing import NamedTuple
@@ -27,6 +25,7 @@ from playlab.arena import match
 from playlab.arena.referee import random_opening
 from playlab.games import load_game
 from playlab.players import mcts_player
+from playlab.runs.machine import hardware
 
 try:
     import pyspiel
@@ -132,12 +131,6 @@ def strength(both, sims, games, seed, *, solve):
     return match(both, ours, theirs, games, seed=seed)
 
 
-def processor():
-    info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return found[1] if found else platform.processor() or platform.machine()
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", nargs="+", choices=GAMES, default=list(GAMES), metavar="GAME")
@@ -146,7 +139,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     versions = ", ".join(f"{name} {version(name)}" for name in ("numba", "open_spiel"))
-    print(f"{processor()}, one thread; Python {platform.python_version()}, {versions}")
+    print(f"{hardware()}; one thread; Python {platform.python_version()}, {versions}")
     print(f"seed {args.seed}; Cp {CP} on [0, 1]; positions 0 to 10 random plies deep")
 
     missed, rng = [], np.random.default_rng(args.seed)

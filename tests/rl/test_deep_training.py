@@ -131,6 +131,13 @@ def test_nan_from_the_environment_is_blamed_on_it():
         last(env, "ppo", steps=1, **TINY)
 
 
+def test_a_run_that_has_lost_its_checkpoints_is_not_written_over(tmp_path):
+    list(train("CartPole-v1", "dqn", steps=128, out=tmp_path, iteration_steps=64))
+    shutil.rmtree(tmp_path / "checkpoints")
+    with pytest.raises(InputError, match="lost its checkpoints"):
+        next(train("CartPole-v1", "dqn", steps=64, out=tmp_path, resume=True))
+
+
 def test_a_run_of_format_1_opens_and_goes_on(tmp_path):
     run = load_run(shutil.copytree(STORED, tmp_path / "run"))
     assert (run.env, run.algo, run.seed) == ("CartPole-v1", "rainbow", 1)

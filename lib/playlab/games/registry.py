@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from playlab.errors import InputError
+from playlab.games.checker_rules import METHODS
 from playlab.games.connect_four import ConnectFour
 from playlab.games.hex import Hex
 from playlab.games.interface import Game
@@ -85,7 +86,6 @@ def _from_file(spec: str) -> Game[Any]:
         game = found() if isinstance(found, type) else found
     except (Exception, SystemExit) as error:
         raise InputError(f"{spec} could not be made: {one_line(error)}") from error
-    methods = ("initial", "player", "actions", "play", "result")
-    if missing := [method for method in methods if not callable(getattr(game, method, None))]:
+    if missing := [method for method in METHODS if not callable(getattr(game, method, None))]:
         raise InputError(f"{spec} is not a game: it lacks {', '.join(missing)}")
     return game

@@ -27,7 +27,8 @@ def _hushed() -> Iterator[None]:
 with _hushed():
     import keras
 
-    if keras.backend.backend() == "jax":
+    ON_JAX = keras.backend.backend() == "jax"
+    if ON_JAX:
         HAS_GPU = any(d.startswith("gpu") for d in keras.distribution.list_devices())
     else:
         import tensorflow
@@ -37,3 +38,8 @@ with _hushed():
 DEVICE = f"{'a GPU' if HAS_GPU else 'the CPU'}, with Keras on {keras.backend.backend()}"
 
 __all__ = ["HAS_GPU", "keras"]
+
+
+def use_xla() -> bool:
+    """On a CPU, TensorFlow is faster without."""
+    return HAS_GPU or ON_JAX

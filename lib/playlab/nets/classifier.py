@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playlab.errors import InputError, require_count, require_number
-from playlab.nets.backend import HAS_GPU, keras
+from playlab.nets.backend import keras, use_xla
 from playlab.nets.datasets import Examples
 from playlab.nets.dense import cross_entropy
 
@@ -33,8 +33,7 @@ class Classifier:
         optimiser = keras.optimizers.AdamW(weight_decay=weight_decay)
         optimiser.build(self.model.trainable_variables)
         loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-        xla = HAS_GPU or keras.backend.backend() == "jax"  # On a CPU, TensorFlow is faster without.
-        self.model.compile(optimiser, loss, jit_compile="auto" if xla else False)
+        self.model.compile(optimiser, loss, jit_compile="auto" if use_xla() else False)
 
     def learn(
         self,

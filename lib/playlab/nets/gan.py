@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playlab.errors import InputError, require_count
-from playlab.nets.backend import HAS_GPU, keras
+from playlab.nets.backend import keras, use_xla
 
 __all__ = ["GAN", "Contest"]
 
@@ -76,7 +76,7 @@ class GAN:
         self.model.compile(
             keras.optimizers.Adam(0.001, beta_1=0.5),  # Long momentum overshoots a moving target.
             loss=lambda _, losses: ops.sum(losses, axis=1),
-            jit_compile="auto" if HAS_GPU or keras.backend.backend() == "jax" else False,
+            jit_compile="auto" if use_xla() else False,
         )
 
     def learn(self, rounds: int, steps: int = 100) -> Iterator[dict[str, float]]:

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from playlab.nets.backend import HAS_GPU, keras
+from playlab.nets.backend import HAS_GPU, ON_JAX
 
 Tensor = Any
-ON_JAX = keras.backend.backend() == "jax"
 
 if ON_JAX:
     import jax

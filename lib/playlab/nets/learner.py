@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from playlab.errors import InputError
 from playlab.fast.batch_rules import Evaluator
 from playlab.games.kernels import Planes
-from playlab.nets.backend import HAS_GPU, keras
+from playlab.nets.backend import HAS_GPU as HAS_GPU
+from playlab.nets.backend import keras, use_xla
 from playlab.nets.network import Network
 from playlab.nets.resnet import keras_model, policy_loss, snapshot
 from playlab.runs.files import Arrays
@@ -69,11 +70,6 @@ class Learner:
                 (variable,) = [v for v in self.optimiser.variables if v.name == f"{stem}_{moment}"]
                 slots[f"{kind}.{moment}.{weight.path.replace('/', '.')}"] = variable
         return slots
-
-
-def use_xla() -> bool:
-    """On a CPU, TensorFlow is faster without."""
-    return HAS_GPU or keras.backend.backend() == "jax"
 
 
 def keras_evaluator(model: keras.Model) -> Evaluator:

@@ -8,6 +8,7 @@ from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
 from playlab.errors import InputError, require_count
+from playlab.rl.grid import MOVES
 
 __all__ = ["ROOM", "KeyAndDoor"]
 
@@ -17,7 +18,6 @@ D..S...
 ..~....
 K......
 """
-MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))  # Up, right, down and left.
 COLOURS = {
     ".": (245, 245, 245),
     "S": (11, 90, 148),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from sgfmill import boards, sgf_grammar
 
 from playlab.errors import InputError
+from playlab.games.board_text import GO_COLUMNS
 from playlab.games.records import sgf_values
 from playlab.games.records.model import Node, Record, fault
 from playlab.games.records.sgf_playback import GoPlayback, Step
@@ -14,7 +15,6 @@ from playlab.games.records.sgf_text import Piece
 from playlab.games.records.sgf_values import Properties
 
 SIDES = ("Black", "White")
-COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 STONES = {"b": "X", "w": "O", None: "."}
 SET_UP = {"AE": None, "AB": "b", "AW": "w"}
 SUICIDE_RULES = re.compile(r"\b(nz|new.?zealand|goe|ing|tromp)\b", re.IGNORECASE)
@@ -120,7 +120,7 @@ def _play(line: _Line, player: int, values: list[bytes]) -> None:
         node._step, line.ko = Step({}, size * size), None
     elif len(text) == 2 and (points := sgf_values.points(text, size)):
         row, column = points[0]
-        node.name = f"{COLUMNS[column]}{size - row}"
+        node.name = f"{GO_COLUMNS[column]}{size - row}"
         if why := _place(line, node, row, column):
             node.problem = fault(node, SIDES, f"is illegal: {why}")
     else:

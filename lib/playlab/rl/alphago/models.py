@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playlab.errors import require_number
-from playlab.nets.backend import keras
-from playlab.nets.learner import use_xla
+from playlab.nets.backend import keras, use_xla
 from playlab.nets.network import ILLEGAL
 from playlab.nets.resnet import named_variables, policy_loss
 from playlab.rl.alphago.features import PLANES, allowed, planes

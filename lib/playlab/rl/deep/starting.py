@@ -69,8 +69,6 @@ def begun(
 
 def resumed(envs: list[Prepared], run: Run, folder: RunFolder) -> tuple["Learner[Any]", Header]:
     if not run.curve:
-        if folder.file("networks", 2).exists():  # Starting again would write over its history.
-            raise InputError(f"the run in {run.path} has lost its checkpoints, so it cannot go on")
         return begun(envs, run.algo, run.settings, run.seed, folder), {}
     agent, header, arrays = folder.latest(read_agent)
     require_fit(agent, envs[0])

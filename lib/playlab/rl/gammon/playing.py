@@ -1,20 +1,20 @@
 """Choosing a turn at compiled speed, with one ply of search or two."""
 
+from functools import cache
+
 import numpy as np
 
 from playlab.errors import InputError, require_count
 from playlab.fast import gammon as fast
 from playlab.games.backgammon import Backgammon, Turn
-from playlab.games.backgammon.rules import BORNE_OFF, DICE, LENGTH, MOVING, PHASE
+from playlab.games.backgammon.rules import BORNE_OFF, LENGTH, MOVING, PHASE
 from playlab.games.kernels import Ints, Packed, unpack
+from playlab.games.notation import position
 from playlab.rl.gammon.network import Judge
 from playlab.rl.gammon.storage import checked
 
 WIDTH, MARGIN = 5, 0.1
 """The second ply is for at most so many turns, within so much equity of the first ply's best."""
-
-ROLLS = [DICE + 10 * high + low for high in range(1, 7) for low in range(1, high + 1)]
-ODDS = np.array([1 / 36 if (roll - DICE) % 11 == 0 else 2 / 36 for roll in ROLLS])
 
 
 def ranked_turns(
@@ -54,7 +54,14 @@ def require_backgammon(game: object) -> None:
 def _two_ply(judge: Judge, end: Ints, value: float) -> float:
     if end[PHASE] == BORNE_OFF:
         return -value
-    return float((fast.after_rolls(tuple(judge), end, fast.new_room()) * ODDS).sum())
+    return float((fast.after_rolls(tuple(judge), end, fast.new_room()) * _odds()).sum())
+
+
+@cache
+def _odds() -> list[float]:
+    """The chance of each roll after the opening one, in the game's order."""
+    game = Backgammon(cube=False)
+    return game.chances(position(game, "31 8/5 6/5"))
 
 
 def _turn(path: Ints, end: Ints) -> Turn:

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from playlab.errors import InputError
-from playlab.nets.backend import keras
-from playlab.nets.learner import use_xla
+from playlab.nets.backend import keras, use_xla
 from playlab.selfplay.muzero.model import Batch, Model, layer_sizes
 
 layers, ops = keras.layers, keras.ops
