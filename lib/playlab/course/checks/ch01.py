@@ -249,7 +249,7 @@ def _probes(game: Game[Any], state: Any, weight: int = 1, total: int = 0) -> lis
         "How many nodes would the next level have?",
         "The running product of the numbers of moves estimates the width of each level in turn.",
         "Add up those widths as you go down, starting with 1 for the root: "
-        r"$1 + b_1 + b_1 b_2 + \dots$",
+        r"$1 + w_1 + w_1 w_2 + \dots$",
     ],
 )
 def check_probe_nodes(probe_nodes: Answer) -> str:
