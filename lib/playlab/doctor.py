@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 REINSTALL = 'Run `pip install -e ".[book]"` at the top of the repository.'
-ENGINES = {"stockfish": "chess", "fairy-stockfish": "shogi", "gnugo": "Go"}
+ENGINES = ("stockfish", "fairy-stockfish", "gnugo")
 
 # What is tried, the code that tries it in a new Python, and the cure.
 TRIALS = {

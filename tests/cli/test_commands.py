@@ -271,7 +271,8 @@ def test_commands_without_a_network_load_none():
         "import sys; from playlab.cli import main\n"
         "main(['games']); assert 'playlab.players' not in sys.modules\n"
         "main(['match', 'tic-tac-toe', 'random', 'random', '--games', '1'])\n"
-        "assert not {'tensorflow', 'keras', 'onnxruntime', 'matplotlib'} & set(sys.modules)"
+        "assert not {'tensorflow', 'keras', 'onnxruntime', 'matplotlib'} & set(sys.modules)\n"
+        "assert 'playlab.selfplay' not in sys.modules"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

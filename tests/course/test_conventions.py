@@ -8,11 +8,11 @@ import pytest
 
 from playlab.course import notebooks
 from playlab.course.authoring import shown, sources
-from playlab.course.execution import IGNORE_OUTPUT, MACHINE_PATH, WIDGET
+from playlab.course.execution import IGNORE_OUTPUT, MACHINE_PATH
 from playlab.course.generation import KEEP_OUTPUT, SOLUTION_ONLY, without_solutions
 from playlab.course.notebooks import exercise_id, role
 from playlab.course.registry import exercises
-from playlab.viz.widget import pack_outputs
+from playlab.viz.widget import LIVE_VIEW, pack_outputs
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted({path.stem for path in sources(ROOT) if path.parent.name != "book"})
@@ -65,7 +65,7 @@ def test_outputs_are_from_one_clean_run(folder, name):
     code = [cell for cell in notebook.cells[1:] if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(2, len(code) + 2))
     text = json.dumps(notebook)
-    assert not MACHINE_PATH.search(text) and f'"{WIDGET}"' not in text
+    assert not MACHINE_PATH.search(text) and f'"{LIVE_VIEW}"' not in text
     for cell in notebook.cells[1:]:
         tags = set(cell.metadata.get("tags", []))
         assert tags <= TAGS

@@ -7,7 +7,7 @@ from typing import Any
 
 from playlab.arena.referee import GameRecord
 from playlab.errors import InputError
-from playlab.games import Game
+from playlab.games import Game, move_list
 from playlab.games.records.lines import FORMAT, VERSION, parse_line
 from playlab.games.records.writing import Played, pgn_text, sgf_text
 from playlab.games.registry import game_name
@@ -26,6 +26,23 @@ class SavedGame:
     opening_plies: int
     moves: str
     record: GameRecord
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """What the games of one match share. `spec` names the game, and `names` the two players."""
+
+    game: Game[Any]
+    spec: str
+    names: tuple[str, str]
+    seed: int
+    opening_plies: int
+
+    def saved(self, number: int, record: GameRecord) -> SavedGame:
+        """One game, counting from 0. The players change seats after each."""
+        seats = (self.names[1], self.names[0]) if number % 2 else self.names
+        moves = move_list(self.game, record.actions)
+        return SavedGame(self.spec, seats, self.seed, self.opening_plies, moves, record)
 
 
 class MatchFile:

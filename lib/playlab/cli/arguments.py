@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from dataclasses import asdict, replace
 from typing import Any
 
 from playlab.errors import InputError
@@ -45,6 +46,12 @@ def read_changes(changes: list[str], types: dict[str, Any]) -> dict[str, Any]:
         except (KeyError, ValueError):
             raise InputError(f"{name} must be {WANTED[types[name]]}, not {text[:40]!r}") from None
     return found
+
+
+def changed(settings: Any, changes: list[str]) -> Any:
+    """A dataclass of settings after each NAME=VALUE. A setting's type is that of its default."""
+    types = {name: type(value) for name, value in asdict(type(settings)()).items()}
+    return replace(settings, **read_changes(changes, types))
 
 
 def _seed(text: str) -> int:

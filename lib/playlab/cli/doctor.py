@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from playlab.cli.output import emit, printable
+from playlab.cli.output import emit
 from playlab.doctor import examine
+from playlab.runs.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

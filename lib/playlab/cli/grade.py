@@ -5,13 +5,14 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from playlab.cli.output import emit, printable
+from playlab.cli.output import emit
 from playlab.course.grading.gradebook import Graded, doubts, grade
 from playlab.course.grading.reports import write_reports
 from playlab.course.grading.scheme import chapter_named, load_scheme
 from playlab.course.grading.supervisor import Limits
 from playlab.errors import InputError, require_count, require_number
 from playlab.runs.machine import cores
+from playlab.runs.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,12 +8,12 @@ from typing import Any
 from tqdm import tqdm
 
 from playlab.arena.matches import opening_length, paired_games, summarise
-from playlab.arena.records import MatchFile, SavedGame
+from playlab.arena.records import Fixture, MatchFile
 from playlab.arena.referee import MAX_PLIES, GameRecord
 from playlab.arena.thinking import attended
 from playlab.cli.arguments import add_game, add_player, add_seed
 from playlab.cli.output import emit
-from playlab.games import Game, load_game, move_list
+from playlab.games import Game, load_game
 from playlab.players import load_player
 
 KEYS = ("wins", "draws", "losses", "score", "ci", "distinct")
@@ -73,7 +73,7 @@ def _play(
     kept: list[GameRecord],
 ) -> None:
     """Keep, save and, if it was forfeited, report each game as it ends."""
-    names = (args.player, args.opponent)
+    fixture = Fixture(game, args.game, (args.player, args.opponent), args.seed, plies)
     with (
         nullcontext() if args.save is None else closing(MatchFile(args.save, game)) as file,
         tqdm(games, total=args.games, unit="game", leave=False, delay=1, disable=None) as bar,
@@ -81,8 +81,6 @@ def _play(
         for number, record in enumerate(bar):
             kept.append(record)
             if file is not None:
-                seats = (names[1], names[0]) if number % 2 else names
-                moves = move_list(game, record.actions)
-                file.add(SavedGame(args.game, seats, args.seed, plies, moves, record))
+                file.add(fixture.saved(number, record))
             if record.forfeit:
                 bar.write(f"Game {number + 1} forfeited: {record.forfeit}")

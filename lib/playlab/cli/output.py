@@ -1,12 +1,10 @@
 """Printing an answer, for people or for programs."""
 
 import json
+import shlex
 import sys
 from argparse import Namespace
 from typing import Any
-from unicodedata import category
-
-TURNS_TEXT = {*map(chr, range(0x202A, 0x202F)), *map(chr, range(0x2066, 0x206A))}
 
 
 def emit(args: Namespace, record: dict[str, Any], text: str) -> None:
@@ -15,10 +13,10 @@ def emit(args: Namespace, record: dict[str, Any], text: str) -> None:
     print(line, file=getattr(args, "stdout", sys.stdout), flush=True)
 
 
-def printable(line: str) -> str:
-    """Someone else's text, made unable to steer the terminal."""
-    unsafe = ("Cc", "Cs", "Zl", "Zp")
-    return "".join("\ufffd" if category(c) in unsafe or c in TURNS_TEXT else c for c in line)
+def suggest_play(args: Namespace, player: str) -> None:
+    """Tell a person how to play against the run that was just trained."""
+    if not args.json:
+        print("Play it:", shlex.join(["playlab", "play", args.game, f"{player}:path={args.out}"]))
 
 
 def clock(seconds: float) -> str:

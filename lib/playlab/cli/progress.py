@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from playlab.cli.output import emit, printable
+from playlab.cli.output import emit
 from playlab.course import progress
 from playlab.course.workspace import WORK
+from playlab.runs.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from textwrap import fill
 from typing import Any
 
 from playlab.cli.arguments import add_seed
-from playlab.cli.output import emit, printable
+from playlab.cli.output import emit
 from playlab.errors import InputError
 from playlab.games import load_game
 from playlab.games.records import Record
@@ -16,6 +16,7 @@ from playlab.games.records.limits import MAX_BYTES
 from playlab.games.records.reading import Collection, read_bytes
 from playlab.games.records.summary import facts, move_text, picture
 from playlab.runs.files import replacing
+from playlab.runs.text import printable
 
 BARS = "▁▂▃▄▅▆▇█"
 

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from playlab.arena import MatchResult, ratings
 from playlab.arena.referee import Forfeit
 from playlab.cli.arguments import add_game, add_seed
-from playlab.cli.output import emit, printable
+from playlab.cli.output import emit
 from playlab.course.grading.roster import file_name
 from playlab.course.tournament import results as report
 from playlab.course.tournament.bot_process import BotProcess
@@ -21,6 +21,7 @@ from playlab.course.tournament.rounds import GROUP, round_robin
 from playlab.errors import InputError, require_count, require_number
 from playlab.games import load_game
 from playlab.runs.files import require_vacant
+from playlab.runs.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

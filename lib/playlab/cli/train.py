@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from playlab.cli import train_alphago, train_env, train_game
 from playlab.errors import InputError
@@ -9,6 +10,7 @@ from playlab.games.userfile import names_a_file
 from playlab.rl.deep.presets import ALGORITHMS
 from playlab.runs.folder import RunFolder
 from playlab.selfplay.presets import PRESETS
+from playlab.selfplay.settings import Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help=f"change a setting, as in --set gumbel=on: {', '.join(train_game.TYPES)}. "
+        help=f"change a setting, as in --set gumbel=on: {', '.join(asdict(Settings()))}. "
         "Those of --algo are in docs/deep-rl.md, alphago's in docs/alphago.md, "
         "and backgammon's in docs/td-gammon.md",
     )

@@ -1,13 +1,11 @@
 """playlab train go:N --algo alphago: AlphaGo's pipeline."""
 
-import shlex
 from argparse import Namespace
-from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
-from playlab.cli.arguments import read_changes
-from playlab.cli.output import clock, emit
+from playlab.cli.arguments import changed
+from playlab.cli.output import clock, emit, suggest_play
 from playlab.errors import InputError
 from playlab.games import load_game
 from playlab.players import load_player
@@ -16,7 +14,6 @@ from playlab.rl.alphago.training import Progress, settings_of, train
 from playlab.runs.folder import RunFolder
 
 KEYS = ("iteration", "iterations", "stage", "seconds")
-TYPES = {name: type(value) for name, value in asdict(Settings()).items()}
 
 
 def run(args: Namespace) -> None:
@@ -33,19 +30,17 @@ def run(args: Namespace) -> None:
         iterations=args.iterations,
         minutes=args.minutes,
         resume=args.resume,
-        settings=replace(settings, **read_changes(args.set, TYPES)),
+        settings=changed(settings, args.set),
         seed=args.seed,
         workers=args.workers,
     ):
         emit(
             args, {key: getattr(progress, key) for key in KEYS} | progress.figures, words(progress)
         )
-    if args.json:
-        return
-    if progress.iteration < progress.iterations:
+    if progress.iteration >= progress.iterations:
+        suggest_play(args, "alphago")
+    elif not args.json:
         print("It is not complete. To go on, give the same command with --resume.")
-    else:
-        print("Play it:", shlex.join(["playlab", "play", args.game, f"alphago:path={args.out}"]))
 
 
 def words(progress: Progress) -> str:

@@ -1,19 +1,16 @@
 """playlab train GAME: self-play."""
 
-import shlex
 from argparse import Namespace
-from dataclasses import asdict, replace
 
 from playlab.cli import train_gammon
-from playlab.cli.arguments import read_changes
-from playlab.cli.output import clock, emit
+from playlab.cli.arguments import changed
+from playlab.cli.output import clock, emit, suggest_play
 from playlab.errors import InputError
 from playlab.games import Backgammon, load_game
 from playlab.runs.folder import RunFolder
 from playlab.selfplay import Progress, Settings, device, load_run, preset, train
 
 KEYS = ("iteration", "games", "positions", "steps", "seconds", "policy_loss", "value_loss")
-TYPES = {name: type(value) for name, value in asdict(Settings()).items()}
 
 
 def run(args: Namespace) -> None:
@@ -35,7 +32,7 @@ def run(args: Namespace) -> None:
         minutes=args.minutes,
         out=args.out,
         resume=args.resume,
-        settings=replace(settings, **read_changes(args.set, TYPES)),
+        settings=changed(settings, args.set),
         seed=args.seed,
         workers=args.workers,
         ray=args.ray,
@@ -45,8 +42,7 @@ def run(args: Namespace) -> None:
             print(f"{'Resumed' if resuming else 'New'} run in {args.out}, on {device()}.")
         row = {key: getattr(progress, key) for key in KEYS}
         emit(args, row | progress.figures, describe(progress))
-    if not args.json:
-        print("Play it:", shlex.join(["playlab", "play", args.game, f"zero:path={args.out}"]))
+    suggest_play(args, "zero")
 
 
 def describe(progress: Progress) -> str:

@@ -1,17 +1,14 @@
 """playlab train backgammon: TD-Gammon."""
 
-import shlex
 from argparse import Namespace
-from dataclasses import asdict, replace
 
-from playlab.cli.arguments import read_changes
-from playlab.cli.output import clock, emit
+from playlab.cli.arguments import changed
+from playlab.cli.output import clock, emit, suggest_play
 from playlab.errors import InputError
 from playlab.rl.gammon.training import Settings, settings_of, train
 from playlab.runs.folder import RunFolder
 
 KEYS = ("iteration", "games", "steps", "seconds")
-TYPES = {name: type(value) for name, value in asdict(Settings()).items()}
 
 
 def run(args: Namespace) -> None:
@@ -25,7 +22,7 @@ def run(args: Namespace) -> None:
     for progress in train(
         args.iterations,
         minutes=args.minutes,
-        settings=replace(settings, **read_changes(args.set, TYPES)),
+        settings=changed(settings, args.set),
         seed=args.seed,
         out=args.out,
         resume=args.resume,
@@ -33,5 +30,4 @@ def run(args: Namespace) -> None:
         counts = f"{progress.games:,} games, {progress.steps:,} steps"
         words = f"{clock(progress.seconds)}  iteration {progress.iteration}: {counts}"
         emit(args, {key: getattr(progress, key) for key in KEYS}, words)
-    if not args.json:
-        print("Play it:", shlex.join(["playlab", "play", args.game, f"td:path={args.out}"]))
+    suggest_play(args, "td")

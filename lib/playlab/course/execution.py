@@ -12,9 +12,8 @@ from typing import Any
 
 from playlab.course.notebooks import Cell, Notebook, role
 from playlab.errors import InputError
-from playlab.viz.widget import pack_outputs
+from playlab.viz.widget import LIVE_VIEW, pack_outputs
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
 IGNORE_OUTPUT = "nbval-ignore-output"
 MACHINE_PATH = re.compile(
     r"(?<![\w.:/<-])/(?:home|Users|root|tmp|var|opt|usr|mnt|private|work)/[\w.-]+"
@@ -89,7 +88,7 @@ def clean(cell: Cell) -> list[str]:
             noise.append(output.text.strip())
         elif output.get("name") == "stdout" and kept and kept[-1].get("name") == "stdout":
             kept[-1].text += output.text
-        elif output.get("data", {}).pop(WIDGET, None) is not None:
+        elif output.get("data", {}).pop(LIVE_VIEW, None) is not None:
             _ignore_output(cell)
             if set(output.data) - {"text/plain"}:  # Otherwise it is only a progress bar's name.
                 kept.append(output)

@@ -5,7 +5,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from math import inf
 from time import monotonic
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from playlab.fast.better.search import Search
 from playlab.fast.mcts import MAX_SIMS, RootCounts
 from playlab.fast.pruning import OutOfTime
 from playlab.games.interface import Game, require_perfect_information, require_unfinished
-from playlab.players.simple import USUAL_SIMS, simulations, verdict
+from playlab.players.simple import USUAL_SIMS, on_the_clock, simulations, verdict
 from playlab.search.better import Branch, Refinements, require_patterns, simulate
 
 MOST_READABLE = 20_000
@@ -93,7 +92,7 @@ class BetterUct(Thinker):
         root = _grown_below(self.root, state) or Branch(state)
         if self.reuse:
             self.game, self.root = game, root
-        seconds, watched = limits.deadline - start, _watched(game, limits)
+        seconds, watched = limits.deadline - start, on_the_clock(game, limits)
 
         def findings() -> Findings:
             children = root.children or [Branch(None, action) for action in game.actions(state)]
@@ -119,18 +118,6 @@ def _grown_below(root: Branch | None, state: Any) -> Branch | None:
     near = [node for child in (root.children if root else ()) for node in (child, *child.children)]
     grown = [node for node in near if node.children and node.state == state]
     return max(grown, key=lambda node: node.visits, default=None)
-
-
-def _watched(game: Any, limits: Limits) -> Any:
-    """The game, made to watch the clock: one playout in Python can outlast a player's time."""
-
-    def play(state: Any, action: int) -> Any:
-        if limits.expired():
-            raise OutOfTime
-        return game.play(state, action)
-
-    rest = {name: getattr(game, name, None) for name in ("player", "actions", "result", "replies")}
-    return SimpleNamespace(play=play, **rest) if limits.is_watched else game
 
 
 def _thought(found: Findings, choices: list[int]) -> Thought:

@@ -1,19 +1,26 @@
 """The MuZero player: PUCT in a learned model."""
 
+from __future__ import annotations
+
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from playlab.errors import InputError, require_count
 from playlab.games.interface import Game, Player
-from playlab.selfplay.muzero import Model, imagined_moves, load_model, shipped_model
+
+if TYPE_CHECKING:
+    from playlab.selfplay.muzero import Model
 
 
 def muzero_player(
     sims: int = 50, *, path: str | PathLike[str] | None = None, model: Model | None = None
 ) -> Player:
     """A player that searches the model given, or the one at `path`, or else the shipped one."""
+    # Imported here, so that the other players do not wait for all of self-play to load.
+    from playlab.selfplay.muzero import imagined_moves, load_model, shipped_model
+
     require_count("sims", sims, 0, 100_000)
     if path is not None and model is not None:
         raise InputError("give a path or a model, not both")

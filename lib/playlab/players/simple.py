@@ -46,6 +46,18 @@ def simulations(own: int | None, usual: int, most: int, limits: Limits) -> int:
     return min(most, limits.nodes or (most if limits.clocked else usual))
 
 
+def on_the_clock(game: Any, limits: Limits) -> Any:
+    """The game, made to watch the clock: one playout in Python can outlast a player's time."""
+
+    def play(state: Any, action: int) -> Any:
+        if limits.expired():
+            raise OutOfTime
+        return game.play(state, action)
+
+    rest = {name: getattr(game, name, None) for name in ("player", "actions", "result", "replies")}
+    return SimpleNamespace(play=play, **rest) if limits.is_watched else game
+
+
 @dataclass
 class Uct(Thinker):
     """Plain UCT, with a fresh tree for each move."""
@@ -95,21 +107,16 @@ def _growing_readably(
     require_perfect_information(game, "uct")
     root = Node(state, limits.choices(game, state))
 
-    def play(state: Any, action: int) -> Any:
-        if limits.expired():  # One playout in Python can outlast a player's last moments.
-            raise OutOfTime
-        return game.play(state, action)
-
     def counts() -> RootCounts:
         rows = [(child.action, child.visits, child.wins) for child in root.children]
         rows += [(action, 0, 0.0) for action in root.untried]
         return RootCounts(*map(list, zip(*rows, strict=True)))
 
-    watched: Any = SimpleNamespace(actions=game.actions, play=play, result=game.result)
+    watched = on_the_clock(game, limits)
     with suppress(OutOfTime):
         while root.visits < sims:
             leaf = expand(game, select(root, cp), rng)
-            back_up(leaf, playout(watched if limits.is_watched else game, leaf.state, rng))
+            back_up(leaf, playout(watched, leaf.state, rng))
             if limits.report and root.visits % 8 == 0:
                 yield counts()
     yield counts()

@@ -15,15 +15,17 @@ from playlab.games.userfile import load_from_file, names_a_file
 from playlab.players.alphago import alphago_player
 from playlab.players.endgames import alphabeta_with_tables
 from playlab.players.equilibrium import cfr_player
+from playlab.players.muzero import muzero_player
 from playlab.players.options import Options, read_options
 from playlab.players.perfect import perfect_player
 from playlab.players.sampling import OPTIONS, mcts_player
 from playlab.players.simple import random_player
 from playlab.players.td import td_player
+from playlab.players.zero import zero_player
 
 PROTOCOL = re.compile(r"\s*(uci|usi|gtp)\s*(?:[:\[]|$)", re.IGNORECASE)
 
-# Each name's maker and options. The networks are imported only when asked for.
+# Each name's maker and options.
 PLAYERS: dict[str, tuple[Callable[..., Player], Options]] = {
     "random": (lambda: random_player, {}),
     "perfect": (perfect_player, {}),
@@ -36,12 +38,9 @@ PLAYERS: dict[str, tuple[Callable[..., Player], Options]] = {
         alphago_player,
         {"sims": int, "policy": str.lower, "mix": float, "c": float, "path": str},
     ),
-    "muzero": (
-        lambda **options: import_module("playlab.players.muzero").muzero_player(**options),
-        {"sims": int, "path": str},
-    ),
+    "muzero": (muzero_player, {"sims": int, "path": str}),
     "zero": (
-        lambda **options: import_module("playlab.players.zero").zero_player(**options),
+        zero_player,
         {"sims": int, "path": str, "policy_noise": float, "value_noise": float},
     ),
 }

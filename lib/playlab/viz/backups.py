@@ -10,9 +10,10 @@ from typing import Any
 from playlab.errors import InputError, require_count
 from playlab.rl import MDP, action_values
 from playlab.rl.spaces import as_table
-from playlab.viz.diagrams import COLOURS, Diagram
+from playlab.viz.diagrams import COLOURS, Diagram, side_by_side, svg_image
 
 MAX_OUTCOMES = 12
+GAP = 2.2  # Ems between diagrams.
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def draw_backups(*names: str) -> Diagram:
             f'<div style="max-width:100%"><div style="font-size:.9em;margin:.4em 0">{name}</div>'
             f"{_svg(root, texts[-1], across=26, down=40, radius=8)}</div>"
         )
-    return _diagram(texts, figures)
+    return side_by_side(texts, figures, GAP)
 
 
 def draw_lookahead(
@@ -109,7 +110,8 @@ def draw_lookahead(
         texts.append(f"{name}: {' + '.join(terms)} = {_number(worth)}")
     root = Node("state", tuple(branches), best=True, label=_number(q[state].max()))
     texts.append(f"best: {root.label}")
-    return _diagram(texts, [_svg(root, "; ".join(texts), across=112, down=100, radius=21)])
+    figure = _svg(root, "; ".join(texts), across=112, down=100, radius=21)
+    return side_by_side(texts, [figure], GAP)
 
 
 def _named(name: str) -> tuple[Node, str]:
@@ -128,14 +130,6 @@ def _number(value: float) -> str:
     return f"{value + 0:.3g}".replace("-", "−")
 
 
-def _diagram(texts: list[str], figures: list[str]) -> Diagram:
-    style = "display:flex;flex-wrap:wrap;gap:1em 2.2em;justify-content:center;text-align:center"
-    classes = "playlab-diagram tex2jax_ignore mathjax_ignore"
-    return Diagram(
-        "\n".join(texts), f'<div class="{classes}" style="{style}">{"".join(figures)}</div>'
-    )
-
-
 def _leaves(node: Node) -> int:
     return sum(map(_leaves, node.children)) or 1
 
@@ -146,12 +140,8 @@ def _depth(node: Node) -> int:
 
 def _svg(root: Node, words: str, across: int, down: int, radius: int) -> str:
     width, height = across * _leaves(root) + 16, down * _depth(root) + 2 * radius + 6
-    shapes = "".join(_shapes(root, width / 2, radius + 3, across, down, radius))
-    return (
-        f'<svg role="img" aria-label="{escape(words)}" viewBox="0 0 {width} {height}" '
-        f'style="width:{width}px;max-width:100%;height:auto" fill="currentColor" '
-        f'text-anchor="middle" font-size="14">{shapes}</svg>'
-    )
+    shapes = _shapes(root, width / 2, radius + 3, across, down, radius)
+    return svg_image(shapes, words, width, height)
 
 
 def _shapes(node: Node, x: float, y: float, across: int, down: int, radius: int) -> Iterator[str]:

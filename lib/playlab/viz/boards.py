@@ -78,7 +78,11 @@ def status(game: Game[State], state: State, names: Sequence[str] | None = None) 
     if len(game.actions(state)):
         mover = game.player(state)
         return "Chance decides" if mover == CHANCE else f"{names[mover]} to move"
-    result = game.result(state, 0)
+    return ending(game.result(state, 0), names)
+
+
+def ending(result: float, names: Sequence[str]) -> str:
+    """Who won, given the result for player 0."""
     if result == 0:
         return "Drawn"
     return f"{names[int(result < 0)]} wins" + ("" if abs(result) == 1 else f" by {abs(result):g}")

@@ -56,10 +56,24 @@ def draw_tree(
             f'<div style="max-width:100%">{_svg(tree, labels, kept, outline)}'
             f'<div style="font-size:.9em">{escape(str(caption))}</div></div>'
         )
-    style = "display:flex;flex-wrap:wrap;gap:1em 2em;justify-content:center;text-align:center"
+    return side_by_side(texts, figures, gap=2)
+
+
+def side_by_side(texts: list[str], figures: list[str], gap: float) -> Diagram:
+    """Some figures in a row, `gap` ems apart, with a line or two of text for each."""
+    style = f"display:flex;flex-wrap:wrap;gap:1em {gap}em;justify-content:center;text-align:center"
     classes = "playlab-diagram tex2jax_ignore mathjax_ignore"
     html = f'<div class="{classes}" style="{style}">{"".join(figures)}</div>'
     return Diagram("\n".join(texts), html)
+
+
+def svg_image(shapes: Iterable[str], words: str, width: float, height: float) -> str:
+    """Shapes as an image that shrinks to fit, and that a screen reader gives as `words`."""
+    return (
+        f'<svg role="img" aria-label="{escape(words)}" viewBox="0 0 {width} {height}" '
+        f'style="width:{width}px;max-width:100%;height:auto" fill="currentColor" '
+        f'text-anchor="middle" font-size="14">{"".join(shapes)}</svg>'
+    )
 
 
 def _label(value: object) -> str:
@@ -111,12 +125,7 @@ def _svg(tree: TreeGame, labels: Mapping[str, str], kept: set[str] | None, outli
     places = _places(tree, step)
     width = step * len(tree.leaves) + 24
     height = max(y for _, y in places.values()) + 2 * RADIUS
-    shapes = "".join(_shapes(tree, places, labels, kept))
-    return (
-        f'<svg role="img" aria-label="{escape(outline)}" viewBox="0 0 {width} {height}" '
-        f'style="width:{width}px;max-width:100%;height:auto" fill="currentColor" '
-        f'text-anchor="middle" font-size="14">{shapes}</svg>'
-    )
+    return svg_image(_shapes(tree, places, labels, kept), outline, width, height)
 
 
 def _places(tree: TreeGame, step: int) -> dict[str, tuple[float, float]]:

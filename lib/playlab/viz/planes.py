@@ -29,9 +29,6 @@ class Planes(Widget):
     moves: traitlets.List[dict[str, Any]] = traitlets.List().tag(sync=True)
     text = traitlets.Unicode()
 
-    def saved_state(self) -> dict[str, Any]:
-        return {name: value for name, value in super().saved_state().items() if name != "text"}
-
     def still(self) -> str:
         return self.text
 

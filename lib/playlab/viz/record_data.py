@@ -10,6 +10,7 @@ from typing import Any
 from playlab.games.board import Board
 from playlab.games.records import Node, Record
 from playlab.games.records.summary import facts, numbers_pairs
+from playlab.viz.boards import ending
 
 
 def record_data(number: int, record: Record) -> dict[str, Any]:
@@ -33,10 +34,7 @@ def _rank_tags(record: Record) -> tuple[str, str]:
 
 
 def _result(record: Record) -> str:
-    if isinstance(record.result, str):
-        return record.result
-    margin = "" if abs(record.result) == 1 else f" by {abs(record.result):g}"
-    return f"{record.sides[record.result < 0]} wins{margin}" if record.result else "Drawn"
+    return record.result if isinstance(record.result, str) else ending(record.result, record.sides)
 
 
 def _tree(record: Record) -> dict[str, Any]:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playlab.course.markers import BEGIN, END, FORMAT
+from playlab.course.registry import ID
 from playlab.errors import InputError
 
 MAX_BYTES = 100_000_000
 CELL = re.compile(r'\{\s*"(?:attachments|cell_type|execution_count|id|metadata|source)"\s*:')
-CHECKED = re.compile(r"""\bcheck\(\s*["'](\d\d-[a-z0-9-]+/[a-z0-9_]+)["']""")
+CHECKED = re.compile(rf"""\bcheck\(\s*["']({ID.pattern})["']""")
 TASK = re.compile(r"## (Exercise \d|Pencil and paper\b)")
 PENCIL = re.compile(r"## Pencil and paper\b")
 

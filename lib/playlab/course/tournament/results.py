@@ -10,9 +10,9 @@ from urllib.parse import quote
 
 from playlab.arena import MatchResult, Rating
 from playlab.arena.matches import opening_length
-from playlab.arena.records import MatchFile, SavedGame
+from playlab.arena.records import Fixture, MatchFile
 from playlab.course.grading.reports import table
-from playlab.games import Game, move_list
+from playlab.games import Game
 from playlab.games.records.reading import Collection
 from playlab.viz.records import viewer
 from playlab.viz.widget import PAGE
@@ -54,11 +54,10 @@ def save_match(
     path: Path, spec: str, game: Game[Any], names: tuple[str, str], seed: int, result: MatchResult
 ) -> None:
     """Write the games to `path`, and beside it a page that replays them."""
+    fixture = Fixture(game, spec, names, seed, opening_length(game, None))
     with closing(MatchFile(path, game)) as file:
         for number, record in enumerate(result.records):
-            seats = (names[1], names[0]) if number % 2 else names
-            moves = move_list(game, record.actions)
-            file.add(SavedGame(spec, seats, seed, opening_length(game, None), moves, record))
+            file.add(fixture.saved(number, record))
     games = Collection.of(path.read_bytes(), path.name, game)
     page = viewer([(n, record, {}) for n, record in enumerate(games, 1)], "").page(
         " v ".join(names)
