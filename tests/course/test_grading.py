@@ -16,14 +16,17 @@ import pytest
 from playlab import InputError
 from playlab.cli import main
 from playlab.course.grading import supervisor
+from playlab.course.grading.gradebook import grade
 from playlab.course.grading.reports import table
 from playlab.course.grading.roster import Student, file_name, student_of, students_of
 from playlab.course.grading.salvage import Cell, Submission, is_notebook, read_submission
+from playlab.course.grading.scheme import Scheme
 from playlab.course.registry import exercises
 
 ROOT = Path(__file__).parents[2]
 CHAPTER = "24-hidden-information"
 NAMES = [exercise.id.split("/")[1] for exercise in exercises(CHAPTER)]
+BOTH = [("a", "ipynb"), ("b", "pdf")]
 COURSE = f"""
 from playlab.course import Wrong, exercise, private_check
 
@@ -202,6 +205,10 @@ def test_a_notebook_is_stopped_at_its_limit():
     [
         ("Test Student_12_assignsubmission_file_/a.ipynb", Student("Test Student", "12")),
         ("all/Test Student_12_assignsubmission_file_a.ipynb", Student("Test Student", "12")),
+        ("Test Student_12_assignsubmission_file/a.ipynb", Student("Test Student", "12")),
+        ("studenttest_LATE_34_link.html", Student("studenttest", "34")),
+        ("anon_aB3xZ_9876_a.ipynb", Student("anon", "aB3xZ")),
+        ("LATE_anon_12345_9876_a.zip/a.ipynb", Student("anon", "12345")),
         ("studenttest_34_9876_05-minimax-1.ipynb", Student("studenttest", "34")),
         ("Week 3_s123_attempt_2026-01-02-03-04-05_a_b.ipynb", Student("s123")),
         ("56-789 - Test Student - Jan 2, 2026 304 PM/a.ipynb", Student("Test Student", "56")),
@@ -215,7 +222,7 @@ def test_a_notebook_is_stopped_at_its_limit():
         ("s123_05-minimax-Copy1.ipynb", Student("s123")),
         ("05-minimax (1).ipynb", Student("class (1)")),
         ("Copy of 05-minimax.ipynb", Student("class")),
-        ("e\u0301\x1b.ipynb", Student("é\ufffd")),
+        ("e\u0301\x1b\u202e.ipynb", Student("é\ufffd\ufffd")),
     ],
 )
 def test_students_are_taken_from_the_names_that_course_sites_export(path, student):
@@ -233,6 +240,27 @@ def test_students_are_taken_from_the_names_that_course_sites_export(path, studen
 def test_a_folder_that_wraps_the_class_is_nobodys(paths, names):
     owners = students_of(list(map(PurePath, paths)), "class", ("05-minimax",))
     assert [student.name for student in owners.values()] == names
+
+
+def test_anonymous_ids_that_differ_in_case_are_two_students():
+    paths = [PurePath(f"anon_{id}_9876_a.ipynb") for id in ("aB3xZ", "Ab3xZ")]
+    assert len(set(students_of(paths, "class").values())) == 2
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [f"Week 3_{who}_attempt_2026-01-02-03-04-05_a.{kind}" for who, kind in BOTH],
+        ["a_1_9876_a.ipynb", "b_2_link.html"],
+        [f"all/{ord(who)}-9 - {who} - Jan 2, 2026 304 PM/a.{kind}" for who, kind in BOTH],
+    ],
+    ids=["Blackboard", "Canvas", "Brightspace"],
+)
+def test_whoever_sent_no_notebook_is_listed_and_nobody_else_is(tmp_path, files):
+    for name in [*files, "notes.pdf", "all/index.html"]:
+        save(tmp_path / name, "")
+    found = grade(tmp_path, Scheme(), [], supervisor.Limits(), 1)
+    assert [each.student.name for each in found] == ["a", "b"]
 
 
 def test_a_written_answer_is_kept_wherever_it_was_typed():

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 from playlab.course.grading.handins import HandIn, handed_in
-from playlab.course.grading.roster import Student, student_of, students_of
+from playlab.course.grading.roster import Student, exported_for, students_of
 from playlab.course.grading.salvage import is_notebook, read_submission
 from playlab.course.grading.scheme import Scheme, known_chapters
 from playlab.course.grading.supervisor import Limits, Marks, mark
@@ -76,11 +76,11 @@ def grade(
 
 
 def _is_handed_in(file: HandIn) -> bool:
-    """Is this a student's file, and not the lecturer's own lying beside them?"""
-    *folders, _ = file.shown.parts
-    if not folders:
-        return bool(student_of(file.shown, "").id)
-    return not folders[0].endswith("-feedback")
+    """Is this a student's file, and not the lecturer's own or a site's list of the others?"""
+    *folders, name = file.shown.parts
+    if folders and folders[0].endswith("-feedback"):
+        return False
+    return bool(exported_for(file.shown) or (folders and name != "index.html"))
 
 
 def doubts(graded: Sequence[Graded]) -> Iterator[str]:

@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from playlab.runs.text import printable
+
 EXPORTS = [
     r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_",  # Moodle
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) - ",  # Brightspace
     r"[^_]+_(?P<name>.+)_attempt_\d{4}(?:-\d\d){5}",  # Blackboard
 ]
-CANVAS = r"(?P<name>[^_]+?)_(?:late_)?(?P<id>\d+)_\d{4,}_"  # Too plain to trust below the top.
+CANVAS = [  # Too plain to trust below the top. An answer that was typed in has no file's number.
+    rf"{student}_(?:\d{{4,}}_|(?:text|link)\.html$)"
+    for student in (
+        r"(?:late_)?(?P<name>anon)_(?P<id>[a-z\d]+)",  # When marking is anonymous.
+        r"(?P<name>[^_]+?)_(?:late_)?(?P<id>\d+)",
+    )
+]
 SUFFIXES = re.compile(r"(?i)(\.(ipynb|json|txt|py|zip)|\.mine-\d+|\.new-\w+|-copy\d+)+$")
 AGAIN = re.compile(r"\s*\(\d\d?\)(?=\.[a-zA-Z.]+$)")  # What a browser adds to a second download.
 OWN_FOLDERS = ("exercises", "solutions", "my-work")
@@ -27,16 +35,24 @@ class Student(NamedTuple):
         return f"{self.name} ({self.id})" if self.id else self.name
 
 
+def exported_for(path: PurePath) -> Student | None:
+    """The student that a course site has named in this path, if one has."""
+    parts = [_plain(part) for part in path.parts]
+    tries = [(pattern, part) for part in parts for pattern in EXPORTS]
+    for pattern, part in tries + [(pattern, parts[0]) for pattern in CANVAS]:
+        if found := re.match(pattern, part, re.IGNORECASE):
+            return Student(found["name"].strip(), found.groupdict().get("id", ""))
+    return None
+
+
 def student_of(path: PurePath, fallback: str, chapters: tuple[str, ...] = ()) -> Student:
     """The owner of a file, from its path below the class's folder.
 
     An export's pattern comes first, then the top folder, and then the file's own name.
     """
+    if student := exported_for(path):
+        return student
     parts = [_plain(part) for part in path.parts]
-    tries = [(pattern, part) for part in parts for pattern in EXPORTS] + [(CANVAS, parts[0])]
-    for pattern, part in tries:
-        if found := re.match(pattern, part, re.IGNORECASE):
-            return Student(found["name"].strip(), found.groupdict().get("id", ""))
     for part in parts:
         name = SUFFIXES.sub("", AGAIN.sub("", part))
         for chapter in chapters:
@@ -59,7 +75,10 @@ def students_of(
         fallback, depth = student_of(PurePath(wrapper), fallback, chapters).name, depth + 1
     spellings: dict[str, Student] = {}
     owners = {path: student_of(PurePath(*path.parts[depth:]), fallback, chapters) for path in paths}
-    return {path: spellings.setdefault(str(who).casefold(), who) for path, who in owners.items()}
+    return {  # Canvas's anonymous ids may differ only in case.
+        path: spellings.setdefault(str(who._replace(name=who.name.casefold())), who)
+        for path, who in owners.items()
+    }
 
 
 def file_name(text: str, taken: set[str]) -> str:
@@ -75,5 +94,4 @@ def file_name(text: str, taken: set[str]) -> str:
 
 def _plain(text: str) -> str:
     """One spelling of each accent, and nothing that could steer a terminal."""
-    text = unicodedata.normalize("NFC", text)
-    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return printable(unicodedata.normalize("NFC", text))
