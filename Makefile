@@ -10,7 +10,7 @@ INSTALLED = .venv/installed-$(EXTRAS)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 endif
 
-.PHONY: book html lab test lint notebooks
+.PHONY: book html lab test lint notebooks wheel-notebooks
 .NOTPARALLEL:
 
 book: html
@@ -38,6 +38,10 @@ NOTEBOOKS = book chapters solutions exercises
 notebooks: $(INSTALLED)
 	PYTHONPATH=tests $(PYTHON) -m pytest -p notebook_runs --nbval --nbval-current-env \
 		--nbval-sanitize-with tests/nbval.cfg $(NOTEBOOKS)
+
+wheel-notebooks: $(INSTALLED)
+	$(PYTHON) tests/like_colab.py _build/like-colab
+	$(MAKE) notebooks PYTHON=_build/like-colab/bin/python
 
 .venv/installed-%: pyproject.toml | .venv/bin/pip
 	.venv/bin/python -m pip install --editable '.[$*]'

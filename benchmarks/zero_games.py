@@ -20,6 +20,8 @@ import numpy as np
 from playlab.arena import MatchResult, play_game
 from playlab.arena.matches import opening_length, summarise
 from playlab.arena.referee import GameRecord, random_opening
+from playlab.arena.thinking import attended
+from playlab.errors import InputError
 from playlab.games import load_game
 from playlab.games.notation import action_name, read_moves
 from playlab.nets import predictor
@@ -122,19 +124,28 @@ def save(name: str, record: dict[str, Any]) -> None:
     shipped_path(name).with_suffix(".json").write_text(f"{{\n{lines}\n}}\n")
 
 
+def opening_of(name: str, start: str, pair: int) -> list[int]:
+    game = load_game(name)
+    if start == "common openings":
+        line = OPENINGS[name][pair % len(OPENINGS[name])]
+        return [action for action, _ in read_moves(game, game.initial(), line)]
+    if start == "random openings":
+        rng = np.random.default_rng([pair, 0, SEED])
+        return random_opening(game, opening_length(game, PLIES.get(name)), rng)
+    return []
+
+
 def some_games(name: str, sims: int, rival: str, start: str, numbers: range) -> list[GameRecord]:
     game, records = load_game(name), []
     players = load_player(f"zero:sims={sims}"), greedy if rival == "greedy" else load_player(rival)
-    for number in numbers:
-        pair, opening = number // 2, []
-        if start == "common openings":
-            line = OPENINGS[name][pair % len(OPENINGS[name])]
-            opening = [action for action, _ in read_moves(game, game.initial(), line)]
-        elif start == "random openings":
-            rng = np.random.default_rng([pair, 0, SEED])
-            opening = random_opening(game, opening_length(game, PLIES.get(name)), rng)
-        sides, rng = players[:: -1 if number % 2 else 1], np.random.default_rng([number, 1, SEED])
-        records.append(play_game(game, *sides, rng, opening=opening))
+    with attended(game, *players):
+        for number in numbers:
+            sides = players[:: -1 if number % 2 else 1]
+            rng = np.random.default_rng([number, 1, SEED])
+            record = play_game(game, *sides, rng, opening=opening_of(name, start, number // 2))
+            if record.forfeit:
+                raise InputError(f"game {number} against {rival} was forfeited: {record.forfeit}")
+            records.append(record)
     return records
 
 

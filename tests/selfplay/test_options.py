@@ -27,6 +27,7 @@ from playlab.selfplay.loop import AlphaZero
 from playlab.selfplay.presets import PRESETS
 from playlab.selfplay.resigning import boldest_threshold, mistaken, outlook
 from playlab.selfplay.settings import learning_rate_at
+from playlab.selfplay.starts import late_start
 from playlab.selfplay.workers import Guide, Threads
 
 DATA = Path(__file__).parent / "data"
@@ -200,3 +201,35 @@ def test_stretched_values_turn_a_faint_preference_into_a_firm_target():
     search = rules.expander(evaluate), rules.pack([FOUR.initial()]), 7
     faint, firm = (batched_gumbel(*search, rng(), stretch=on).policy[0] for on in (False, True))
     assert faint[3] == pytest.approx(1 / 7, abs=0.01) and firm[3] > 0.9
+
+
+def can_win_at_once(game, state):
+    children = (game.play(state, action) for action in game.actions(state))
+    return any(not game.actions(child) and game.result(child, 0) for child in children)
+
+
+@pytest.mark.parametrize("game", [Shogi(), FOUR, TicTacToe()], ids=repr)
+def test_late_starts_are_unfinished_and_often_one_move_from_a_win(game):
+    rng = np.random.default_rng(0)
+    starts = [late_start(game, rng) for _ in range(30)]
+    for actions, state in starts:
+        assert reduce(game.play, actions, game.initial()) == state and game.actions(state)
+    assert 12 <= sum(can_win_at_once(game, state) for _, state in starts) < 30
+
+
+def test_late_starts_take_their_share_of_the_games():
+    settings = replace(TINY, opening_plies=0, late_starts=0.5)
+    (done,) = train(FOUR, iterations=1, settings=settings, workers=1)
+    assert 8 <= sum(len(each.actions) > len(each.policies) for each in done.episodes) <= 24
+
+
+def test_a_seed_and_settings_from_numpy_are_saved(tmp_path):
+    settings = replace(TINY, blocks=np.int64(1), reuse=np.float32(0.5))
+    list(train(FOUR, iterations=1, settings=settings, seed=np.int64(3), out=tmp_path))
+    run = load_run(tmp_path)
+    assert (run.seed, run.settings.reuse, run.network().architecture.blocks) == (3, 0.5, 1)
+
+
+def test_the_name_of_a_preset_is_not_taken_for_settings():
+    with pytest.raises(InputError, match=r"settings must be Settings, as from preset"):
+        train(FOUR, iterations=1, settings="laptop")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from playlab.fast.batch_search import BatchSearch, Expand, Searched
+from playlab.fast.batch_search import PUCT_C, BatchSearch, Expand, Searched
 from playlab.fast.batch_tree import Floats, root_edges
 from playlab.search.policy import softmax
 
@@ -64,7 +64,7 @@ def batched_gumbel(
     sims: int,
     rng: np.random.Generator,
     *,
-    c: float = 1.5,
+    c: float = PUCT_C,
     stretch: bool = False,
 ) -> Searched:
     """Search by sequential halving. The Gumbel noise explores, so `best` needs no temperature."""

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from playlab.errors import InputError
 from playlab.fast.batch_rules import Evaluator
 from playlab.games.kernels import Planes
-from playlab.nets.backend import HAS_GPU as HAS_GPU
 from playlab.nets.backend import keras, use_xla
 from playlab.nets.network import Network
 from playlab.nets.resnet import keras_model, policy_loss, snapshot

@@ -62,6 +62,11 @@ def stamped(kind: str, header: Mapping[str, Any]) -> Header:
     return {"format": f"playlab-{kind}", "version": VERSIONS[kind], **header}
 
 
+def as_json(header: Header, indent: int | None = None) -> bytes:
+    """NumPy's numbers, such as a seed from `np.arange`, are written as plain ones."""
+    return json.dumps(header, indent=indent, default=np.generic.item).encode()
+
+
 def require_format(path: Path, kind: str, header: Any) -> None:
     """Refuse a file of another kind, or one from a later release."""
     if not isinstance(header, dict) or header.get("format") != f"playlab-{kind}":
@@ -75,7 +80,7 @@ def require_format(path: Path, kind: str, header: Any) -> None:
 
 def write_arrays(path: Path, kind: str, header: Mapping[str, Any], arrays: Arrays) -> None:
     """Save arrays and a JSON header as one .npz file."""
-    text = json.dumps(stamped(kind, header)).encode()
+    text = as_json(stamped(kind, header))
     entries: dict[str, Any] = {"header": np.frombuffer(text, np.uint8), **arrays}
     with replacing(path) as file:
         np.savez_compressed(file, **entries)

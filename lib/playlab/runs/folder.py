@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 
 from playlab.errors import InputError
-from playlab.runs.files import Header, replacing, require_format, stamped
+from playlab.runs.files import Header, as_json, replacing, require_format, stamped
 
 KEPT_CHECKPOINTS = 2
 TRAINERS = {
@@ -64,7 +64,7 @@ class RunFolder:
     def describe(self, description: Mapping[str, Any]) -> None:
         """Begin the run, by writing down what it is."""
         with replacing(self._description) as file:
-            file.write(json.dumps(stamped("run", description), indent=2).encode() + b"\n")
+            file.write(as_json(stamped("run", description), indent=2) + b"\n")
 
     def description(self, trainer: str | None = None) -> Header:
         """What the run is. Given a trainer, a run that another one made is refused."""

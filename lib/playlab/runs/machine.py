@@ -18,4 +18,5 @@ def hardware() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
     processor = model[1] if model else platform.processor() or "unknown processor"
-    return f"{processor}, {cores()} cores, {platform.system()} {platform.machine()}"
+    count = "1 core" if cores() == 1 else f"{cores()} cores"
+    return f"{processor}, {count}, {platform.system()} {platform.machine()}"

@@ -50,7 +50,8 @@ class AlphaZero:
         workers: int | Workers,
     ) -> None:
         self.won = tuple(won_starts(game)) if settings.won_starts else ()
-        from playlab.nets.learner import HAS_GPU, Learner  # Loads TensorFlow.
+        from playlab.nets.backend import HAS_GPU  # Loads TensorFlow.
+        from playlab.nets.learner import Learner
 
         self.rules, self.settings, self.seed = BatchRules(game), settings, seed
         self.learner = Learner(network, settings.weight_decay, settings.momentum)

@@ -68,6 +68,8 @@ def train(
     """
     if iterations is None and minutes is None:
         raise InputError("give training a budget: iterations, minutes or both")
+    if not isinstance(settings, Settings | None):
+        raise InputError(f'settings must be Settings, as from preset("laptop"): {settings!r:.40}')
     folder = checked_folder(out, resume, seed, minutes, iterations=iterations)
     threads = min(cores(), MAX_DEFAULT_WORKERS) if workers is None else workers
     require_count("workers", threads, 1, MAX_WORKERS if ray in (None, "local") else 100_000)

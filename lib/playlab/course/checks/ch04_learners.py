@@ -16,7 +16,8 @@ from playlab.solve.retrograde import retrograde
 DISCOUNT, STEPS = 0.8, 6_000
 FOR_X = (
     "Every value is for player 0. So the target is the highest child when player 0 moves, and the "
-    "lowest when player 1 does, whichever move is then played."
+    "lowest when player 1 does, whichever move is then played. Explore, too, or the winning "
+    "line may never be tried."
 )
 
 
