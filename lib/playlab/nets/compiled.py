@@ -25,6 +25,8 @@ class FloatGraph(Graph):
         self.size, self.weights = network.architecture, network.weights
         self.ring = self.size.planes[0] * self.size.circular
         self.tensors = {"planes": "planes"}
+        # ONNX Runtime's quick convolution takes channels in fours, so a deep stack gets blank ones.
+        self.blank = -self.size.planes[2] % 4 if self.size.planes[2] > 64 else 0
 
     def build(self) -> bytes:
         size, planes = self.size, self.enter()
@@ -60,10 +62,16 @@ class FloatGraph(Graph):
     # The convolutions' side of the network. `quantised.ByteGraph` replaces these four.
 
     def enter(self) -> str:
-        return self.apply("Transpose", "planes", perm=[0, 3, 1, 2])
+        x = "planes"
+        if self.blank:
+            x = self.apply("Pad", x, self.constant([0] * 7 + [self.blank]))
+        return self.apply("Transpose", x, perm=[0, 3, 1, 2])
 
     def layer(self, x: str, name: str, relu: bool = True) -> str:
-        x = self.convolve(x, *folded(self.weights, name), self.ring)
+        kernel, bias = folded(self.weights, name)
+        if name.endswith("stem"):
+            kernel = np.pad(kernel, [(0, 0), (0, 0), (0, self.blank), (0, 0)])
+        x = self.convolve(x, kernel, bias, self.ring)
         self.tensors[name] = self.apply("Relu", x) if relu else x
         return self.tensors[name]
 
