@@ -1,19 +1,17 @@
 """Ship a self-play run's network with its record, or rate a shipped one against other players.
 
     python benchmarks/zero_games.py ship runs/hex "THE TRAINING COMMAND"
-    python benchmarks/zero_games.py ship runs/first runs/second "BOTH COMMANDS"
     python benchmarks/zero_games.py rate hex:7
 
 `ship` plays the network against its untrained and earlier selves, and notes how its taste in first
-moves changed. Runs that each began with the last one's network count as one.
-`rate` adds the matches below to the record. Connect Four has alphazero.py instead.
+moves changed. `rate` adds the matches below to the record. Connect Four has alphazero.py instead.
 """
 
 import json
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
-from itertools import combinations, pairwise
+from itertools import combinations
 from multiprocessing import get_context
 from typing import Any
 
@@ -26,14 +24,13 @@ from playlab.arena.thinking import attended
 from playlab.errors import InputError
 from playlab.games import load_game
 from playlab.games.notation import action_name, read_moves
-from playlab.nets import Network, predictor
+from playlab.nets import predictor
 from playlab.nets.shipped import shipped_path
 from playlab.players import load_player
 from playlab.runs.machine import cores
-from playlab.selfplay import duel, load_run
+from playlab.selfplay import Run, duel, load_run
 
 GAMES, SEED = 100, 0
-TOTALS = ("iteration", "games", "positions", "steps", "seconds")
 LADDER = {"rungs": 6, "games": 40, "sims": 8}
 FEWER_RUNGS = {"shogi": 4}  # Its rules are in Python, and its games are long.
 EQUAL_SIMS = {"othello:6": 100, "hex:7": 100, "go:9": 30, "chess": 50, "shogi": 30}
@@ -67,30 +64,6 @@ OPENINGS = {
 }
 
 
-class Stages:
-    """Runs that follow one another, with their iterations numbered through."""
-
-    def __init__(self, folders: list[str]) -> None:
-        self.runs = [load_run(folder) for folder in folders]
-        self.game, self.curve = self.runs[0].game, list(self.runs[0].curve)
-        for before, run in pairwise(self.runs):
-            ended, began = before.network().weights, run.network(0).weights
-            if not all(np.array_equal(ended[name], began.get(name)) for name in ended):
-                raise InputError(f"{run.path} did not begin where {before.path} ended")
-            so_far = self.curve[-1]
-            self.curve += [
-                row | {name: round(row[name] + so_far[name], 2) for name in TOTALS}
-                for row in run.curve
-            ]
-
-    def network(self, iteration: int) -> Network:
-        for run in self.runs[:-1]:
-            if iteration <= len(run.curve):
-                return run.network(iteration)
-            iteration -= len(run.curve)
-        return self.runs[-1].network(iteration)
-
-
 def greedy(game: Any, state: Any, rng: np.random.Generator) -> int:
     """Othello's beginner: turn as many discs as possible."""
     mine = "XO"[game.player(state)]
@@ -102,7 +75,7 @@ def summary(result: MatchResult) -> dict[str, Any]:
     return {name: value for name, value in vars(result).items() if name != "records"}
 
 
-def ladder(run: Stages) -> dict[str, Any]:
+def ladder(run: Run) -> dict[str, Any]:
     """Networks from along the run, each against the next and the one after."""
     game = load_game(run.game)
     count = FEWER_RUNGS.get(run.game, LADDER["rungs"])
@@ -118,7 +91,7 @@ def ladder(run: Stages) -> dict[str, Any]:
     return {"sims": LADDER["sims"], "matches": matches}
 
 
-def first_moves(run: Stages) -> dict[str, list[float]]:
+def first_moves(run: Run) -> dict[str, list[float]]:
     """The prior of every first move, in each iteration from 0."""
     game = load_game(run.game)
     start, iterations = game.initial(), range(len(run.curve) + 1)
@@ -127,18 +100,17 @@ def first_moves(run: Stages) -> dict[str, list[float]]:
     return dict(zip(names, np.round(priors, 3).T.tolist(), strict=True))
 
 
-def ship(folders: list[str], command: str) -> None:
-    run = Stages(folders)
-    last = run.runs[-1]
-    game, network = load_game(run.game), last.network()
+def ship(folder: str, command: str) -> None:
+    run = load_run(folder)
+    game, network = load_game(run.game), run.network()
     sims = EQUAL_SIMS[run.game]
     terms = {"sims": sims, "opening_plies": PLIES.get(run.game), "seed": SEED}
     result = duel(game, network, run.network(0), GAMES, **terms)
     print(f"against its untrained self, at {sims} simulations each: {result}", flush=True)
     priors, value = predictor(game, network)(game, game.initial())
     record = {
-        **{"version": 1, "command": command, "seed": last.seed, "hardware": last.hardware},
-        **{"settings": asdict(last.settings), "curve": run.curve},
+        **{"version": 1, "command": command, "seed": run.seed, "hardware": run.hardware},
+        **{"settings": asdict(run.settings), "curve": run.curve},
         "outputs": np.round([*priors, value], 5).tolist(),
         "untrained": {"sims": sims, "result": summary(result)},
         **{"ladder": ladder(run), "first_moves": first_moves(run), "matches": []},
@@ -195,9 +167,9 @@ if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     jobs = parser.add_subparsers(required=True)
     shipping, rating = jobs.add_parser("ship"), jobs.add_parser("rate")
-    shipping.add_argument("folders", nargs="+")
+    shipping.add_argument("folder")
     shipping.add_argument("command")
-    shipping.set_defaults(job=lambda args: ship(args.folders, args.command))
+    shipping.set_defaults(job=lambda args: ship(args.folder, args.command))
     rating.add_argument("game", choices=MATCHES)
     rating.set_defaults(job=lambda args: rate(args.game))
     args = parser.parse_args()

@@ -13,7 +13,7 @@ import pytest
 from playlab import InputError
 from playlab.cli import main
 from playlab.games import ConnectFour, TicTacToe, load_game
-from playlab.nets import load_network, predictor, shipped_network
+from playlab.nets import load_network, predictor
 from playlab.selfplay import Settings, load_run, train
 
 DATA = Path(__file__).parent / "data"
@@ -180,32 +180,3 @@ def test_a_run_in_version_1_opens_whole_and_goes_on(tmp_path):
     )
     (progress,) = train(TicTacToe(), minutes=0, out=out, resume=True)
     assert (progress.iteration, progress.games) == (3, 24)
-
-
-def same_weights(a, b):
-    return all(np.array_equal(a.weights[name], b.weights[name]) for name in a.weights)
-
-
-def test_a_run_may_begin_with_the_network_of_another(tmp_path):
-    first, second = str(tmp_path / "first"), tmp_path / "second"
-    assert main([*COMMAND, "--out", first, "--iterations=1"]) == 0
-    command = ["train", "tic-tac-toe", "--set=games=4", "--set=sims=2", "--iterations=1"]
-    assert main([*command, "--out", str(second), "--network", first]) == 0
-    run = load_run(second)
-    assert (run.settings.filters, run.settings.sims) == (TINY["filters"], 2)
-    assert same_weights(run.network(0), load_network(first))
-    learned = run.network(1)
-    assert not same_weights(learned, run.network(0))
-
-    shutil.rmtree(second / "checkpoints")  # As if it had been killed in its first iteration.
-    assert main([*command, "--out", str(second), "--resume"]) == 0
-    assert same_weights(load_network(second), learned)
-    assert main([*command, "--out", str(second), "--resume", "--network", first]) == 0
-    assert len(load_run(second).curve) == 2
-
-
-def test_a_network_that_does_not_fit_begins_no_run(tmp_path):
-    for network, words in (shipped_network(ConnectFour()), "trained for"), ("c4", "load_network"):
-        with pytest.raises(InputError, match=words):
-            train(TicTacToe(), iterations=1, out=tmp_path / "run", network=network)
-    assert not (tmp_path / "run").exists()

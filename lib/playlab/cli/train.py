@@ -44,9 +44,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--preset", metavar="NAME", help=f"for self-play: {', '.join(PRESETS)}")
     parser.add_argument(
-        "--network", metavar="PATH", help="for self-play: begin with this file's or run's network"
-    )
-    parser.add_argument(
         "--set",
         action="append",
         default=[],
@@ -64,8 +61,6 @@ def run(args: Namespace) -> None:
         algo = folder.description().get("algo")
     if (args.ray is not None or args.preset is not None) and algo is not None:
         raise InputError("--ray and --preset are for self-play, and do not go with --algo")
-    if args.network is not None and algo is not None:
-        raise InputError("--network is for self-play, and does not go with --algo")
     if str(algo).lower() == "alphago":
         train_alphago.run(args)
     elif args.records is not None or args.teacher is not None:

@@ -7,7 +7,6 @@ from playlab.cli.arguments import changed
 from playlab.cli.output import clock, emit, suggest_play
 from playlab.errors import InputError
 from playlab.games import Backgammon, load_game
-from playlab.nets.network import load_network
 from playlab.runs.folder import RunFolder
 from playlab.selfplay import Progress, Settings, device, load_run, preset, train
 
@@ -37,7 +36,6 @@ def run(args: Namespace) -> None:
         seed=args.seed,
         workers=args.workers,
         ray=args.ray,
-        network=None if args.network is None else load_network(args.network),
     )
     for count, progress in enumerate(steps):
         if count == 0 and not args.json:

@@ -16,8 +16,6 @@ def run(args: Namespace) -> None:
         raise InputError("TD-Gammon learns from one game at a time, so it has only one worker")
     if args.ray is not None or args.preset is not None:
         raise InputError("TD-Gammon takes neither --ray nor --preset")
-    if args.network is not None:
-        raise InputError("TD-Gammon always begins with random weights, and takes no --network")
     folder = RunFolder(args.out)
     resuming = args.resume and folder.holds_a_run()
     settings = settings_of(folder)[0] if resuming else Settings()

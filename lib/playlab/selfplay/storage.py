@@ -33,7 +33,7 @@ class Run:
     curve: Curve = field(repr=False)
 
     def network(self, iteration: int | None = None) -> Network:
-        """The network after an iteration: 0 for the first, and by default the latest."""
+        """The network after an iteration: 0 for the untrained one, and by default the latest."""
         iteration = len(self.curve) if iteration is None else iteration
         require_count("iteration", iteration, 0, len(self.curve))
         return read_network(RunFolder(self.path).file("networks", iteration))[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from os import PathLike
 from time import monotonic
 from typing import Any
@@ -57,14 +57,12 @@ def train(
     seed: int | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    network: Network | None = None,
 ) -> Iterator[Progress]:
     """Learn a game by self-play, and yield after each iteration. Nothing runs until you iterate.
 
     It stops after `iterations` more iterations, or when another would not fit into `minutes`; the
     first always runs. With `out`, every iteration is saved there, and `resume` goes on from the
-    last one, with the run's own settings and seed. A new run's seed is 0 unless given. It begins
-    with random weights, or with `network`, whose design then replaces that of the settings.
+    last one, with the run's own settings and seed. A new run's seed is 0 unless given.
 
     The `workers` are threads; or, with `ray="local"` or a cluster's address, processes on Ray.
     """
@@ -78,11 +76,6 @@ def train(
     if ray is not None and not isinstance(ray, str):
         raise InputError(f'ray must be "local" or an address, not {ray!r:.40}')
     require_unfinished(BatchRules(game).game, game.initial())
-    if network is not None:
-        if not isinstance(network, Network):
-            raise InputError(f"network must be one, as from load_network, not {network!r:.40}")
-        require_fit(BatchRules(game), network)
-        settings = settings and _designed_as(network, settings)
 
     def progress() -> Iterator[Progress]:
         started = last_save = monotonic()
@@ -93,24 +86,23 @@ def train(
             if ray is not None:
                 crew = stack.enter_context(ray_workers(game, ray, workers, cores()))
             if folder and folder.holds_a_run():
-                zero, curve = _resumed(game, folder, settings, seed, crew, network)
+                zero, curve = _resumed(game, folder, settings, seed, crew)
             else:
-                chosen = settings or Settings()
-                zero, curve = _begun(game, folder, chosen, seed or 0, crew, network), []
+                zero, curve = _begun(game, folder, settings or Settings(), seed or 0, crew), []
             first, seconds = len(curve), curve[-1]["seconds"] if curve else 0.0
             while len(curve) - first != iterations:
                 began = monotonic()
                 episodes, policy_loss, value_loss = zero.iterate()
-                latest = zero.learner.network()
+                network = zero.learner.network()
                 seconds += monotonic() - last_save
                 losses = {"policy_loss": policy_loss, "value_loss": value_loss}
                 curve.append(asdict(zero.done) | {"seconds": round(seconds, 2)} | losses)
                 if zero.figures:
                     curve[-1]["figures"] = dict(zero.figures)
                 if folder:
-                    save_iteration(folder, zero, latest, episodes, curve)
+                    save_iteration(folder, zero, network, episodes, curve)
                 took = monotonic() - began
-                yield Progress(**curve[-1], network=latest, episodes=episodes)
+                yield Progress(**curve[-1], network=network, episodes=episodes)
                 last_save = monotonic()  # What the caller does in between is not training.
                 if minutes is not None and monotonic() - started + 1.1 * took > 60 * minutes:
                     return
@@ -125,28 +117,16 @@ def device() -> str:
     return DEVICE
 
 
-def _designed_as(network: Network, settings: Settings) -> Settings:
-    return replace(settings, **{name: getattr(network.architecture, name) for name in DESIGN})
-
-
 def _begun(
-    game: Game[Any],
-    folder: RunFolder | None,
-    settings: Settings,
-    seed: int,
-    workers: int | Workers,
-    given: Network | None,
+    game: Game[Any], folder: RunFolder | None, settings: Settings, seed: int, workers: int | Workers
 ) -> AlphaZero:
-    if given is None:
-        design = {name: getattr(settings, name) for name in DESIGN}
-        network = random_network(game, np.random.default_rng([seed, 0]), **design)
-    else:
-        network, settings = replace(given, game=game_name(game)), _designed_as(given, settings)
+    rng = np.random.default_rng([seed, 0])
+    design = {name: getattr(settings, name) for name in DESIGN}
+    network = random_network(game, rng, **design)
     zero = AlphaZero(game, network, settings, seed, workers)  # It may refuse, so it comes first.
     if folder:
         if not folder.holds_a_run():
-            about: dict[str, Any] = {"trainer": "self-play", "game": network.game, "seed": seed}
-            about["from_random_weights"] = given is None
+            about = {"trainer": "self-play", "game": network.game, "seed": seed}
             made = {"playlab": __version__, "hardware": hardware(), "device": device()}
             count = workers if isinstance(workers, int) else workers.count
             folder.describe(about | made | {"workers": count, "settings": asdict(settings)})
@@ -160,18 +140,13 @@ def _resumed(
     settings: Settings | None,
     seed: int | None,
     workers: int | Workers,
-    given: Network | None,
 ) -> tuple[AlphaZero, Curve]:
     run = load_run(folder.path)
     _require_same(run, game, settings, seed)
     if not run.curve:
         if folder.file("games", 2).exists():  # Starting again would write over its history.
             raise InputError(f"the run in {run.path} has lost its checkpoints, so it cannot go on")
-        if folder.description().get("from_random_weights", True):
-            given = None
-        elif given is None or folder.file("networks", 0).exists():
-            given = run.network(0)
-        return _begun(game, folder, run.settings, run.seed, workers, given), []
+        return _begun(game, folder, run.settings, run.seed, workers), []
     network, _, optimiser_state = read_checkpoint(folder)
     require_fit(BatchRules(game), network)
     zero = AlphaZero(game, network, run.settings, run.seed, workers)
