@@ -67,6 +67,8 @@ class Widget(anywidget.AnyWidget):
         """The widget as a whole web page, which needs no other file."""
         return PAGE.format(title=escape(title), body=self.html())
 
+    _ipython_display_ = None  # Colab's ipywidgets 7 has one, which would pass over the next method.
+
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = super()._repr_mimebundle_(**kwargs) if self.needs_kernel else ({}, {})
         return {**data, "text/plain": self.still(), "text/html": self.html()}, metadata
