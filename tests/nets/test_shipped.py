@@ -39,7 +39,7 @@ def test_a_game_with_no_network_is_told_how_to_make_one():
         shipped_network(Hex(5))
 
 
-@pytest.mark.parametrize("name", ["othello:6", "hex:7", "go:9", "chess"])
+@pytest.mark.parametrize("name", ["othello:6", "hex:7", "go:9", "chess", "shogi"])
 def test_each_other_network_gives_its_recorded_outputs(name):
     game = load_game(name)
     record = shipped_record(game)

@@ -7,7 +7,7 @@ const DEEPEST = 5;
 
 /** `pick(node)` is called for a click. Returns the element, and `show(node)` to mark a move. */
 export function moveList(game, root, pick) {
-  const element = html("div", { class: "pl-moves", role: "group", "aria-label": "Moves", tabindex: -1 });
+  const element = html("div", { class: "pl-moves", role: "group", "aria-label": "Moves", tabindex: 0 });
   const buttons = new Map();
 
   function entry(node, afresh) {
