@@ -165,6 +165,15 @@ def test_the_advice_on_a_damaged_checkpoint_works(run, capsys):
         tiny(run, 1, resume=True)
 
 
+def test_a_run_with_nothing_left_but_its_games_does_not_write_over_them(run):
+    games = {file: file.read_bytes() for file in (run / "games").iterdir()}
+    shutil.rmtree(run / "checkpoints")
+    shutil.rmtree(run / "networks")
+    with pytest.raises(InputError, match="lost its checkpoints"):
+        tiny(run, 1, resume=True)
+    assert games and all(file.read_bytes() == kept for file, kept in games.items())
+
+
 def test_a_run_in_version_1_opens_whole_and_goes_on(tmp_path):
     """Made by `playlab` with COMMAND and --iterations 2. Never make it again."""
     out = shutil.copytree(DATA / "run-v1", tmp_path / "run")

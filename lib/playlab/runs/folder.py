@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
-from playlab.errors import InputError
+from playlab.errors import InputError, require_count
 from playlab.runs.files import Header, as_json, replacing, require_format, stamped
 
 KEPT_CHECKPOINTS = 2
@@ -81,6 +81,15 @@ class RunFolder:
                     f"the run in {self.path} is of {TRAINERS[other]}, not {TRAINERS[str(trainer)]}"
                 )
         return description
+
+    def settings(self, trainer: str, kind: Callable[..., T]) -> tuple[T, int]:
+        """The run's settings, made by that trainer's `kind` of them, and its seed."""
+        description = self.description(trainer)
+        try:
+            require_count("seed", description["seed"])
+            return kind(**description["settings"]), description["seed"]
+        except (KeyError, TypeError, InputError) as error:
+            raise InputError(f"the run.json in {self.path} is damaged ({error})") from error
 
     def file(self, part: str, iteration: int) -> Path:
         """Where an iteration keeps one of its "checkpoints", "networks" or "games"."""

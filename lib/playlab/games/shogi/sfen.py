@@ -7,6 +7,7 @@ from collections import Counter
 import cshogi
 
 from playlab.errors import InputError
+from playlab.games.board_text import PROMOTED
 
 MAX_MOVE_NUMBER = 9_999
 FULL_SET = {"P": 18, "L": 4, "N": 4, "S": 4, "G": 4, "B": 2, "R": 2, "K": 2}
@@ -17,7 +18,6 @@ NAMES = dict(
         strict=True,
     )
 )
-PROMOTED = {"P": "T", "L": "Y", "N": "E", "S": "A", "B": "H", "R": "D"}
 ROWS_NEEDED = {"P": 1, "L": 1, "N": 2}  # In front of it, for the piece ever to move.
 
 RANK = re.compile(r"([1-9]|[gkGK]|\+?[plnsbrPLNSBR]){1,9}")
@@ -55,10 +55,8 @@ def read_position(text: str) -> tuple[str, list[str]]:
 
 def rows_of(board: str) -> list[str]:
     """An SFEN's first field with one character a square: "." if empty, TYEAHD if promoted."""
-    for letter, promoted in PROMOTED.items():
-        board = board.replace("+" + letter, promoted).replace(
-            "+" + letter.lower(), promoted.lower()
-        )
+    for promoted, letter in PROMOTED.items():
+        board = board.replace("+" + letter, promoted)
     return re.sub(r"\d", lambda run: "." * int(run[0]), board).split("/")
 
 

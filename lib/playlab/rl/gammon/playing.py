@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playlab.errors import InputError, require_count
 from playlab.fast import gammon as fast
@@ -58,10 +59,10 @@ def _two_ply(judge: Judge, end: Ints, value: float) -> float:
 
 
 @cache
-def _odds() -> list[float]:
+def _odds() -> NDArray[np.float64]:
     """The chance of each roll after the opening one, in the game's order."""
     game = Backgammon(cube=False)
-    return game.chances(position(game, "31 8/5 6/5"))
+    return np.array(game.chances(position(game, "31 8/5 6/5")))
 
 
 def _turn(path: Ints, end: Ints) -> Turn:

@@ -75,12 +75,7 @@ def train(
 
 def settings_of(folder: RunFolder) -> tuple[Settings, int]:
     """A run's settings and seed."""
-    description = folder.description(TRAINER)
-    try:
-        require_count("seed", description["seed"])
-        return Settings(**description["settings"]), description["seed"]
-    except (KeyError, TypeError, InputError) as error:
-        raise InputError(f"the run.json in {folder.path} is damaged ({error})") from error
+    return folder.settings(TRAINER, Settings)
 
 
 def _run(
