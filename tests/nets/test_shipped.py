@@ -20,11 +20,21 @@ def test_its_record_says_how_it_was_made():
     assert Settings(**record["settings"]) == Settings(), "chapter 20 says that it had the defaults"
 
 
-def test_it_earns_the_last_marks_on_its_curve():
-    record = shipped_record(GAME)
+def test_the_long_run_took_at_most_three_hours_and_matches_the_published_one():
+    record = shipped_record(GAME, long=True)
+    assert "2 cores" in record["hardware"] and record["curve"][-1]["seconds"] <= 3 * 3600
+    assert f"--iterations {record['curve'][-1]['iteration']}" in record["command"]
+    # AlphaZero.jl's mistakes in each set of 1,000. They are read off a plot, so allow three more.
+    published = {"L3_R1": 0, "L2_R1": 0, "L2_R2": 28, "L1_R1": 0, "L1_R2": 21, "L1_R3": 75}
+    assert all(record["pons_mistakes"][name] <= count + 3 for name, count in published.items())
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_it_earns_the_last_marks_on_its_curve(long):
+    record = shipped_record(GAME, long=long)
     states, values = exam(GAME, **record["exam"])
     for sims, recorded in record["curve"][-1]["mistakes"].items():
-        moves = choose_moves(GAME, shipped_network(GAME), states, int(sims))
+        moves = choose_moves(GAME, shipped_network(GAME, long=long), states, int(sims))
         # Another processor rounds differently, which may turn a near tie.
         assert mistakes(values, moves).count == pytest.approx(recorded, abs=2)
         assert recorded < record["curve"][0]["mistakes"][sims] / 2
@@ -37,6 +47,8 @@ def test_it_beats_uct_with_ten_times_its_budget():
 def test_a_game_with_no_network_is_told_how_to_make_one():
     with pytest.raises(InputError, match="no network is shipped for hex:5: make one"):
         shipped_network(Hex(5))
+    with pytest.raises(InputError, match="no long run is shipped for hex:7: make one"):
+        shipped_network(Hex(7), long=True)
 
 
 @pytest.mark.parametrize("name", ["othello:6", "hex:7", "go:9", "chess", "shogi"])
@@ -47,6 +59,14 @@ def test_each_other_network_gives_its_recorded_outputs(name):
     assert [*priors, value] == pytest.approx(record["outputs"], abs=1e-4)
     assert record["command"].startswith(f"playlab train {name} ") and record["matches"]
     assert Settings(**record["settings"]).filters == shipped_network(game).architecture.filters
+
+
+@pytest.mark.parametrize("name", ["go:9", "chess", "shogi"])
+def test_the_large_games_are_rated_against_two_rivals_from_both_kinds_of_start(name):
+    matches = shipped_record(load_game(name))["matches"]
+    assert len({(each["rival"], each["from"]) for each in matches}) == 4
+    for result in (each["result"] for each in matches):
+        assert result["wins"] + result["draws"] + result["losses"] == 100
 
 
 @pytest.mark.parametrize("name", ["othello:6", "hex:7"])

@@ -12,14 +12,14 @@ from playlab.nets.network import Network, load_network
 FOLDER = Path(__file__).parents[1] / "pretrained"
 
 
-def shipped_network(game: Game[Any]) -> Network:
-    """The library's trained network for a game."""
-    return load_network(_file(game, ".npz"))
+def shipped_network(game: Game[Any], *, long: bool = False) -> Network:
+    """The library's trained network for a game. Connect Four also has one from a `long` run."""
+    return load_network(_file(game, ".npz", long))
 
 
-def shipped_record(game: Game[Any]) -> dict[str, Any]:
+def shipped_record(game: Game[Any], *, long: bool = False) -> dict[str, Any]:
     """That network's `command`, `hardware`, `settings` and learning `curve`."""
-    return json.loads(_file(game, ".json").read_bytes())
+    return json.loads(_file(game, ".json", long).read_bytes())
 
 
 def shipped_ablations() -> dict[str, Any]:
@@ -32,12 +32,12 @@ def shipped_path(name: str) -> Path:
     return FOLDER / (name.replace(":", "-") + ".npz")
 
 
-def _file(game: Game[Any], suffix: str) -> Path:
+def _file(game: Game[Any], suffix: str, long: bool) -> Path:
     name = game_name(game)
-    path = shipped_path(name).with_suffix(suffix)
+    path = shipped_path(f"{name}-long" if long else name).with_suffix(suffix)
     if not path.is_file():
         raise InputError(
-            f"no network is shipped for {name}: make one with `playlab train`, "
-            "and play it as zero:path=DIR"
+            f"no {'long run' if long else 'network'} is shipped for {name}: "
+            "make one with `playlab train`, and play it as zero:path=DIR"
         )
     return path
