@@ -21,7 +21,7 @@ from playlab.players import (
     opinion,
     random_player,
 )
-from playlab.players.adaptive.judge import Judge
+from playlab.players.adaptive.lookahead import Lookahead
 from playlab.players.adaptive.staircase import Staircase
 from playlab.search import alpha_beta
 from playlab.viz import play_against
@@ -130,7 +130,7 @@ def test_a_widgets_recording_an_opinion_and_playing_itself_are_no_games(game):
 def test_every_moves_value_is_alpha_betas(game):
     for state in random_positions(FOUR, 12):
         actions, sign = FOUR.actions(state), 1 - 2 * FOUR.player(state)
-        rounds = Judge(game, Limits(), lambda: False).deepening(state, actions, 9, rng())
+        rounds = Lookahead(game, Limits(), lambda: False).deepening(state, actions, 9, rng())
         for depth, values in zip(range(3), rounds, strict=False):
             for action, value in values.items():
                 true = sign * alpha_beta(FOUR, FOUR.play(state, action), depth)

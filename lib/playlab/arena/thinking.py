@@ -71,6 +71,10 @@ class Thinker:
     def new_game(self, game: Game[Any], opening: Sequence[int] = ()) -> None:
         """A game begins with these moves. Raise InputError if it is not one that we can play."""
 
+    def remark(self) -> str:
+        """Anything more that its opponent might like to know, as whole sentences."""
+        return ""
+
     def close(self) -> None:
         """Let go of any process. Thinking again starts another."""
 

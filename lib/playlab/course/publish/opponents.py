@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from playlab.course.publish.kinds import KINDS
 from playlab.course.publish.strengths import Level, by_depth, by_simulations, just, with_network
 from playlab.errors import InputError
 from playlab.games.userfiles.loading import names_a_file
@@ -23,8 +24,6 @@ from playlab.players.specs import PLAYERS, PROTOCOL
 from playlab.players.td import load_either, save_either
 from playlab.rl.alphago.storage import load_alphago
 from playlab.runs.files import Arrays
-
-KINDS = ("zero", "alphabeta", "mcts", "adaptive", "random", "perfect", "alphago", "td")
 
 
 @dataclass(frozen=True)

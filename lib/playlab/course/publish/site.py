@@ -17,6 +17,7 @@ from playlab.course.browser import licences
 from playlab.course.browser.bundle import PACKAGES, add_python, fetch
 from playlab.course.publish.folder import own_files, write_site
 from playlab.course.publish.installing import WORKER, install
+from playlab.course.publish.kinds import needs_of
 from playlab.course.publish.opponents import network_for, opponent_for, read_spec
 from playlab.course.publish.own_files import Reading, files_read, imports, needed
 from playlab.course.publish.rehearsal import rehearse
@@ -26,7 +27,6 @@ from playlab.games.interface import require_perfect_information, require_unfinis
 from playlab.games.registry import game_name
 from playlab.games.userfiles.loading import names_a_file, source_of
 from playlab.games.validation.first_use import is_built_in
-from playlab.games.validation.parts import Part
 from playlab.nets import predictor
 from playlab.players import load_player, random_player
 from playlab.solve.checkers.storage import cache_path
@@ -38,7 +38,6 @@ from playlab.viz.play.widget import SMALL, is_small, position_data
 PYTHON = "python"
 ON_DEMAND = ("chess", "pygments")  # No game or player of the library's needs these to play.
 UNUSED = ("playlab/pretrained/", "playlab/course/checks/", "playlab/course/publish/chapter")
-PARTS: dict[str, Part] = {"zero": "planes", "alphabeta": "evaluate", "adaptive": "evaluate"}
 GAMES, PLIES, BOTS_PLIES = 20, 200, 6  # Played here, to see which files are read.
 
 
@@ -63,7 +62,7 @@ def publish(
         if kind == "file":
             bot = load_player(player_spec)
             play_game(game, bot, bot, _rng(), max_plies=BOTS_PLIES)
-        elif part := PARTS.get(kind):
+        elif part := needs_of(kind).part:
             require_valid(game, part)
     with attended(game, *[] if kind == "file" else [load_player(player_spec)]):
         opponent = opponent_for(game_name(game), player_spec)  # One that can play this game.
@@ -102,7 +101,7 @@ def _require_fit(game: Game[Any], spec: str, kind: str) -> None:
         raise InputError(f"cannot publish {game_name(game)}: a page would show what is hidden")
     require_valid(game)
     require_unfinished(game, game.initial())
-    if kind in ("zero", "alphabeta", "mcts", "adaptive", "perfect"):
+    if needs_of(kind).needs_perfect_information:
         require_perfect_information(game, kind)
     if kind == "perfect" and not is_small(game, game.initial()):
         raise InputError(f"a page can solve a game of {SMALL:,} states at most: try alphabeta")

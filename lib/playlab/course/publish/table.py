@@ -17,6 +17,7 @@ from playlab.arena.referee import next_action, require_legal
 from playlab.arena.thinking import Limits, Thought, thinker_of
 from playlab.course.browser.absent import NeedsInstall
 from playlab.course.publish.guided import Asking, GuidedSearch
+from playlab.course.publish.kinds import needs_of
 from playlab.course.publish.remembered import Remembered
 from playlab.errors import InputError
 from playlab.games import CHANCE, load_game, require_valid
@@ -67,7 +68,7 @@ class Table:
         self.player: Any = None
         kind = player.partition(":")[0]
         # As plain Python, a built-in game gets the readable searches, which are quicker here.
-        wants_plain = kind in ("alphabeta", "mcts", "adaptive", "zero") and kernels_of(self.game)
+        wants_plain = needs_of(kind).searches and kernels_of(self.game)
         self.searched: Any = Remembered(self.game) if wants_plain else self.game
         if kind in ("zero", "alphago"):
             self.guided = GuidedSearch(self.searched, kind, self.rng)
@@ -105,8 +106,8 @@ class Table:
         else:
             thought, more = yield from self.guided.think(state, limits, level.get("noise", (0, 0)))
         words = _in_words(thought, monotonic() - began)
-        if staircase := getattr(thinker, "staircase", None):
-            words = f"Its level is now {staircase.level:.1f}, on a scale from 0 to 10. {words}"
+        if thinker:
+            words = f"{thinker.remark()} {words}".strip()
         return thought.action, {"words": words, **more}
 
 

@@ -16,7 +16,7 @@ from playlab.games import require_valid
 from playlab.games.interface import Game, Player, require_perfect_information, require_unfinished
 from playlab.options import Kinds
 from playlab.players.adaptive.following import follows, is_same
-from playlab.players.adaptive.judge import Judge, Values
+from playlab.players.adaptive.lookahead import Lookahead, Values
 from playlab.players.adaptive.staircase import TOP_LEVEL, Staircase
 from playlab.players.alphabeta.player import MAX_SECONDS
 from playlab.players.pauses import no_full_collections
@@ -90,25 +90,26 @@ class Adaptive(Thinker):
     def think(
         self, game: Game[Any], state: Any, rng: np.random.Generator, limits: Limits
     ) -> Thought:
-        judge = self._judge(game, state, limits)
+        lookahead = self._lookahead(game, state, limits)
         self._follow(game, state)
         level, actions = self.staircase.level, list(dict.fromkeys(limits.choices(game, state)))
         depth = min(int(level + rng.random()), limits.depth or TOP_LEVEL)  # 2.3 is 3 at times.
-        bonus = self._bonuses(judge, state, actions) if depth >= 2 else {}
+        bonus = self._bonuses(lookahead, state, actions) if depth >= 2 else {}
         # However short its sight, it keeps the score with two plies: it must know that it has lost.
-        rounds = _rounds(judge, state, actions, max(depth, 2), rng)
+        rounds = _rounds(lookahead, state, actions, max(depth, 2), rng)
         depth = min(depth, len(rounds) - 1)
         action = choose({a: v + bonus.get(a, 0) for a, v in rounds[depth].items()}, level, rng)
         lead = float(np.clip(rounds[-1][action], -1, 1))
         self.side, self.left = game.player(state), game.play(state, action)
         if self.adapts:
             self.staircase.lead = lead
-        return Thought(action, lead, len(rounds) - 1, judge.nodes)
+        return Thought(action, lead, len(rounds) - 1, lookahead.nodes)
 
     def judge(self, game: Game[Any], state: Any, rng: np.random.Generator) -> float:
         """Being asked for an opinion is no part of a game, and leaves the level alone."""
-        judge, depth = self._judge(game, state, Limits()), max(2, round(self.staircase.level))
-        values = _rounds(judge, state, list(dict.fromkeys(game.actions(state))), depth, rng)[-1]
+        lookahead = self._lookahead(game, state, Limits())
+        depth = max(2, round(self.staircase.level))
+        values = _rounds(lookahead, state, list(dict.fromkeys(game.actions(state))), depth, rng)[-1]
         return float(np.clip(max(values.values()), -1, 1))
 
     def new_game(self, game: Game[Any], opening: Sequence[int] = ()) -> None:
@@ -116,6 +117,9 @@ class Adaptive(Thinker):
         require_valid(game, "evaluate")
         require_valid(game, "key")
         self._end_game()
+
+    def remark(self) -> str:
+        return f"Its level is now {self.staircase.level:.1f}, on a scale from 0 to {TOP_LEVEL}."
 
     def _end_game(self) -> None:
         if self.is_answered:
@@ -129,12 +133,12 @@ class Adaptive(Thinker):
         else:
             self._end_game()
 
-    def _judge(self, game: Game[Any], state: Any, limits: Limits) -> Judge:
+    def _lookahead(self, game: Game[Any], state: Any, limits: Limits) -> Lookahead:
         """Start the clock, but only after a game's first use, which may compile."""
         if game is not self.game:
             self.new_game(game)
             if len(actions := list(game.actions(state))):
-                first, rng = Judge(game, Limits(), lambda: False), np.random.default_rng(0)
+                first, rng = Lookahead(game, Limits(), lambda: False), np.random.default_rng(0)
                 for deepest in (1, TOP_LEVEL):  # A deep search is another kernel.
                     next(first.deepening(state, actions[:1], deepest, rng))
                 game.play(state, actions[0])
@@ -144,33 +148,33 @@ class Adaptive(Thinker):
         if seconds is None:
             seconds = inf if limits.clocked else USUAL_SECONDS
         deadline = min(limits.deadline, monotonic() + 0.9 * seconds)  # Stopping takes time too.
-        return Judge(game, replace(limits, deadline=deadline, clocked=True), limits.expired)
+        return Lookahead(game, replace(limits, deadline=deadline, clocked=True), limits.expired)
 
-    def _bonuses(self, judge: Judge, state: Any, actions: list[int]) -> Values:
+    def _bonuses(self, lookahead: Lookahead, state: Any, actions: list[int]) -> Values:
         """The style's liking for each move. It may take half of the time, or else goes without."""
-        style, bonuses, deadline = self.style, Values(), judge.limits.deadline
+        style, bonuses, deadline = self.style, Values(), lookahead.limits.deadline
         if not callable(style) and not STYLES[style]:
             return bonuses
-        judge.limits.deadline = (monotonic() + deadline) / 2
+        lookahead.limits.deadline = (monotonic() + deadline) / 2
         with suppress(OutOfTime):
             for action in actions:
-                if judge.is_late():
+                if lookahead.is_late():
                     break
                 if callable(style):
-                    bonuses[action] = style(judge.game, state, action)
+                    bonuses[action] = style(lookahead.game, state, action)
                     require_number("a style's bonus", bonuses[action], -1000, 1000)
                 else:
-                    bonuses[action] = STYLES[style] * judge.sharpness(state, action)
-        judge.limits.deadline = deadline
+                    bonuses[action] = STYLES[style] * lookahead.sharpness(state, action)
+        lookahead.limits.deadline = deadline
         return bonuses if len(bonuses) == len(actions) else {}
 
 
 def _rounds(
-    judge: Judge, state: Any, actions: list[int], depth: int, rng: np.random.Generator
+    lookahead: Lookahead, state: Any, actions: list[int], depth: int, rng: np.random.Generator
 ) -> list[Values]:
     """The moves' values at each depth from 0 that there is time for, or need of."""
     rounds = [dict.fromkeys(actions, 0.0)]
     with suppress(OutOfTime):
-        for values in judge.deepening(state, actions, depth, rng):
+        for values in lookahead.deepening(state, actions, depth, rng):
             rounds.append(values)  # One by one: time may run out between them.
     return rounds

@@ -23,11 +23,11 @@ Search = Compiled | Readable
 SURE = 1e6
 """A win that is seen in `depth` plies is worth SURE / depth, which no temperature can outweigh."""
 
-TRUST = 0.5
+PLAYOUT_WEIGHT = 0.5
 """The weight of random playouts, which stand in for an evaluation where the game has none."""
 
 
-class Judge:
+class Lookahead:
     """For one move's thinking. Its methods raise OutOfTime once `limits` or `stopped` says so."""
 
     def __init__(self, game: Game[Any], limits: Limits, stopped: Callable[[], bool]) -> None:
@@ -51,7 +51,7 @@ class Judge:
                 elif found.guesses and depth > 1 and not hasattr(self.game, "evaluate"):
                     while len(playouts[action]) < depth**2:
                         playouts[action].append(self._playout(state, action, rng))
-                    values[action] += TRUST * fmean(playouts[action])
+                    values[action] += PLAYOUT_WEIGHT * fmean(playouts[action])
             yield dict(values)
             if not guesses or not unknown or max(values.values()) >= SURE / depth:
                 return
