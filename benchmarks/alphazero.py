@@ -10,19 +10,17 @@ network, or with --long as the long run beside it.
 
 import json
 from argparse import ArgumentParser
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from pons import SETS, load_sets
+from pons import SETS, mistakes_in
 
 from playlab.arena import exam, match, mistakes
-from playlab.games import ConnectFour, position
+from playlab.games import ConnectFour
 from playlab.nets import Network, choose_moves
 from playlab.nets.shipped import shipped_path
 from playlab.players import mcts_player, zero_player
-from playlab.runs.machine import cores
 from playlab.selfplay import Run, load_run
 
 GAME = ConnectFour()
@@ -40,18 +38,13 @@ CURVE_POINTS = 12
 
 
 def pons_mistakes(network: Network, names: list[str]) -> dict[str, int]:
-    sets = load_sets(names)
-
-    def grade(name: str) -> int:
-        states = [position(GAME, moves) for moves, _, _ in sets[name]]
-        moves = choose_moves(GAME, network, states, SIMS)
-        wrong = mistakes([values for _, _, values in sets[name]], moves)
+    counts = {}
+    for name in names:
+        wrong = mistakes_in(name, lambda states: choose_moves(GAME, network, states, SIMS))
         published = f"depth-5 minimax {MINIMAX[name]}%, AlphaZero.jl {JL[name]}%"
         print(f"{name} ({SETS[name]}): {wrong}; {published}", flush=True)
-        return wrong.count
-
-    with ThreadPoolExecutor(cores()) as pool:
-        return dict(zip(names, pool.map(grade, names), strict=True))
+        counts[name] = wrong.count
+    return counts
 
 
 def exam_curve(run: Run) -> list[dict[str, Any]]:

@@ -1,20 +1,21 @@
-"""Pascal Pons's 6,000 Connect Four positions, with the value of every move in each.
+"""Pascal Pons's 6,000 Connect Four positions (blog.gamesolver.org), to test players and solver.
 
-His files (blog.gamesolver.org) give only a position's score. Grading a move needs the values of
-all the moves, so they are solved once, and kept in `_build/pons/` a line at a time: a run that is
-stopped goes on from where it was.
+The solver's answers and times are kept in `_build/pons/` a line at a time: a run that is stopped
+goes on from where it was.
 """
 
 import json
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
+from playlab.arena.grading import Mistakes
+from playlab.arena.intervals import wilson_interval
 from playlab.errors import InputError
 from playlab.games import ConnectFour, position
 from playlab.solve.connect_four.solver import ConnectFourSolver
@@ -36,23 +37,20 @@ SETS = {
 }
 
 Record = dict[str, Any]
-Graded = tuple[str, int, dict[int, int]]
-"""A position's moves, Pons's score, and {action: 1, 0 or -1 for the player who makes it}."""
 
 
-def load_sets(names: Iterable[str] = SETS, *, count: int | None = None) -> dict[str, list[Graded]]:
-    """Each set's positions, or only its first `count`, solving any that are not yet cached."""
-    sets: dict[str, list[Graded]] = {}
-    for name in names:
-        sets[name] = []
-        for (moves, score), record in zip(
-            published(name)[:count], solved(name, count), strict=True
-        ):
-            values = {int(action): value for action, value in record["values"].items()}
-            if record["score"] != score or max(values.values()) != (score > 0) - (score < 0):
-                raise RuntimeError(f"the solver disagrees with Pons's {name} at {moves}")
-            sets[name].append((moves, score, values))
-    return sets
+def mistakes_in(name: str, choose: Callable[[list[Any]], Sequence[int]]) -> Mistakes:
+    """How many of the moves that `choose(states)` gives throw away a win or a draw.
+
+    The published score says what there was to keep, so only the chosen move need be solved.
+    """
+    game, positions = ConnectFour(), published(name)
+    states = [position(game, moves) for moves, _ in positions]
+    wrong = sum(
+        score >= 0 and not _solver().secures(state, move, min(score, 1))
+        for state, move, (_, score) in zip(states, choose(states), positions, strict=True)
+    )
+    return Mistakes(wrong, len(states), wrong / len(states), wilson_interval(wrong, len(states)))
 
 
 def published(name: str) -> list[tuple[str, int]]:
@@ -64,9 +62,9 @@ def published(name: str) -> list[tuple[str, int]]:
     return list(zip(words[::2], map(int, words[1::2]), strict=True))
 
 
-def solved(name: str, count: int | None = None) -> Iterator[Record]:
-    """Our answers for a set's first `count` positions, from the cache or else from the solver."""
-    positions, path = published(name)[:count], CACHE / f"{name}.jsonl"
+def solved(name: str) -> Iterator[Record]:
+    """Our answers for a set, from the cache or else from the solver."""
+    positions, path = published(name), CACHE / f"{name}.jsonl"
     records = _read_cache(path)
     if all(moves in records for moves, _ in positions):  # No need to wait for another run's lock.
         yield from (records[moves] for moves, _ in positions)

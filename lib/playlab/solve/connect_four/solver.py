@@ -51,7 +51,12 @@ class ConnectFourSolver:
     def best(self, state: Packed, actions: Iterable[int]) -> Iterator[int]:
         """Those of `actions` that keep the score."""
         score = self.score(state)
-        return (a for a in actions if self._bound(self.game.play(state, a), 1 - score) <= -score)
+        return (action for action in actions if self.secures(state, action, score))
+
+    def secures(self, state: Packed, action: int, score: int) -> bool:
+        """Is this move's score at least `score`? With 1 that asks if it wins. It is one search."""
+        _require_position(state)
+        return self._bound(self.game.play(state, action), 1 - score) <= -score
 
     def move_values(self, state: Packed, *, at_most: int = 1) -> dict[int, int]:
         """Whether each move wins, draws or loses. Knowing that none beats `at_most` saves work."""
