@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from os import PathLike
-from time import process_time
-from typing import NamedTuple
 
 import numpy as np
 
-from playlab.errors import InputError, require_count, require_number
+from playlab.errors import require_count, require_number
 from playlab.fast import gammon as fast
 from playlab.games.backgammon import Backgammon
 from playlab.games.kernels.adapter import unpack
 from playlab.rl.gammon.network import MAX_HIDDEN, ValueNetwork, random_network
 from playlab.rl.gammon.storage import TRAINER, read_network, save_judge
+from playlab.rl.gammon.trainer import GammonTrainer, Progress
 from playlab.runs.folder import RunFolder
-from playlab.runs.runner import Budget, Curve, Limit, Row, Trainer, run
+from playlab.runs.runner import Budget, Curve, Row
 
 
 @dataclass(frozen=True)
@@ -37,16 +36,6 @@ class Settings:
         require_count("games", self.games, 1, 1_000_000)
 
 
-class Progress(NamedTuple):
-    """A run so far. `steps` counts positions learned from, and `seconds` is processor time."""
-
-    iteration: int
-    games: int
-    steps: int
-    seconds: float
-    network: ValueNetwork
-
-
 def train(
     iterations: int | None = None,
     *,
@@ -55,52 +44,43 @@ def train(
     seed: int | None = None,
     out: str | PathLike[str] | None = None,
     resume: bool = False,
-) -> Iterator[Progress]:
+) -> Iterator[Progress[ValueNetwork]]:
     """Learn by self-play from random weights, and yield after each iteration.
 
     It stops after `iterations` more, or when another would not fit into `minutes`. With `out`, each
     is saved. A resumed run keeps its seed and settings, and ends as an unbroken one does.
     """
-    if not isinstance(settings, Settings | None):
-        raise InputError(f"settings must be a gammon.Settings, not {settings!r:.40}")
-    budget, changes = Budget(iterations, minutes=minutes), asdict(settings) if settings else {}
-    about = {"game": "backgammon"}
-    return run(TdGammon(), budget, about, changes, seed=seed, out=out, resume=resume)
+    return TdGammon().train(Budget(iterations, minutes=minutes), settings, seed, out, resume)
 
 
-class TdGammon(Trainer[Progress]):
-    """A checkpoint holds the network, and of the curve only its last row."""
+class TdGammon(GammonTrainer[ValueNetwork]):
+    """A checkpoint holds the network and the totals."""
 
-    name, settings_class = TRAINER, Settings
+    name, settings_class, settings_name = TRAINER, Settings, "gammon.Settings"
 
     def start(self, settings: Settings, seed: int, stack: ExitStack) -> Row:
         self.settings, self.seed = settings, seed
         self.network = random_network(np.random.default_rng([0, seed]), settings.hidden)
-        self.totals: Row = {"iteration": 0, "games": 0, "steps": 0, "seconds": 0.0}
         return {}
 
     def restore(self, folder: RunFolder) -> Curve:
         self.network, header = folder.latest(read_network)
-        self.totals = {name: header["progress"][name] for name in self.totals}
-        return [self.totals]
+        return self.restore_totals(header)
 
-    def iterate(self, iteration: int, limit: Limit) -> Row:
-        settings, (_, games, steps, seconds) = self.settings, self.totals.values()
-        rng, began = np.random.default_rng([iteration, self.seed]), process_time()
+    def play_and_learn(self, games: int, steps: int, rng: np.random.Generator) -> tuple[int, int]:
+        settings = self.settings
         weights, start = tuple(self.network), unpack(Backgammon(cube=False).initial())
         for _ in range(settings.games):
             positions = fast.play_out(weights, weights, start, rng)
             rate = settings.rate / (1 + games / settings.slowing)
             fast.learn(weights, positions, float(settings.lam), rate)
             games, steps = games + 1, steps + len(positions) - 1
-        seconds += process_time() - began
-        self.totals = {"iteration": iteration, "games": games, "steps": steps, "seconds": seconds}
-        return self.totals
+        return games, steps
 
     def save(self, folder: RunFolder, curve: Curve) -> None:
         for part in ("networks", "checkpoints"):
             path = folder.new_file(part, self.totals["iteration"])
             save_judge(self.network, path, progress=self.totals)
 
-    def progress(self, row: Row) -> Progress:
+    def progress(self, row: Row) -> Progress[ValueNetwork]:
         return Progress(**row, network=self.network.copy())

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from os import PathLike
-from time import process_time
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from playlab.errors import InputError, require_count, require_number
+from playlab.errors import require_count, require_number
 from playlab.games.backgammon.boards import CENTRED
 from playlab.games.backgammon.rules import ALL_MEN, PLACES
 from playlab.rl.gammon.money import soap
@@ -18,9 +17,10 @@ from playlab.rl.gammon.money.network import HEADS, MoneyNetwork, gradients, untr
 from playlab.rl.gammon.money.storage import FORMAT, TRAINER, checked, named, require_cube, save
 from playlab.rl.gammon.money.values import ROLLS
 from playlab.rl.gammon.network import MAX_HIDDEN
+from playlab.rl.gammon.trainer import GammonTrainer, Progress
 from playlab.runs.files import read_arrays, write_arrays
 from playlab.runs.folder import RunFolder
-from playlab.runs.runner import Budget, Curve, Limit, Row, Trainer, run
+from playlab.runs.runner import Budget, Curve, Row
 
 WARM_UP = 300  # Updates over which the learning rate rises from 0.
 DECAY = 0.02  # Weight decay.
@@ -50,16 +50,6 @@ class Settings:
         require_count("updates", self.updates, 1, 1_000_000)
 
 
-class Progress(NamedTuple):
-    """A run so far. `steps` counts positions learned from, and `seconds` is processor time."""
-
-    iteration: int
-    games: int
-    steps: int
-    seconds: float
-    network: MoneyNetwork
-
-
 def train(
     iterations: int | None = None,
     *,
@@ -68,19 +58,16 @@ def train(
     seed: int | None = None,
     out: str | PathLike[str] | None = None,
     resume: bool = False,
-) -> Iterator[Progress]:
+) -> Iterator[Progress[MoneyNetwork]]:
     """Learn by self-play from random weights. The arguments are those of `gammon.train`."""
-    if not isinstance(settings, Settings | None):
-        raise InputError(f"settings must be a money.Settings, not {settings!r:.40}")
-    budget, changes = Budget(iterations, minutes=minutes), asdict(settings) if settings else {}
-    about = {"game": "backgammon", "algo": TRAINER}
-    return run(PureTd(), budget, about, changes, seed=seed, out=out, resume=resume)
+    return PureTd().train(Budget(iterations, minutes=minutes), settings, seed, out, resume)
 
 
-class PureTd(Trainer[Progress]):
+class PureTd(GammonTrainer[MoneyNetwork]):
     """A checkpoint holds all three networks, the optimiser, the games in play, and the totals."""
 
-    name, settings_class = TRAINER, Settings
+    name, settings_class, settings_name = TRAINER, Settings, "money.Settings"
+    about = GammonTrainer.about | {"algo": TRAINER}
 
     def start(self, settings: Settings, seed: int, stack: ExitStack) -> Row:
         self.settings, self.seed = settings, seed
@@ -93,7 +80,6 @@ class PureTd(Trainer[Progress]):
         self.optimiser = [soap.new_state(matrix) for matrix in self.matrices]
         self.boards = np.tile(START, (settings.tables, 1))
         self.owners = np.full(settings.tables, CENTRED)
-        self.totals: Row = {"iteration": 0, "games": 0, "steps": 0, "seconds": 0.0}
         return {}
 
     def restore(self, folder: RunFolder) -> Curve:
@@ -104,12 +90,10 @@ class PureTd(Trainer[Progress]):
         men = self.boards.reshape(-1, PLACES)  # Compiled code checks no bounds.
         if men.min() < 0 or (men.sum(axis=1) != ALL_MEN).any():
             raise ValueError("its boards are not backgammon's")
-        self.totals = {name: header["progress"][name] for name in self.totals}
-        return [self.totals]
+        return self.restore_totals(header)
 
-    def iterate(self, iteration: int, limit: Limit) -> Row:
-        settings, (_, games, steps, seconds) = self.settings, self.totals.values()
-        rng, began = np.random.default_rng([iteration, self.seed]), process_time()
+    def play_and_learn(self, games: int, steps: int, rng: np.random.Generator) -> tuple[int, int]:
+        settings = self.settings
         for _ in range(settings.updates):
             dice = throw(rng, settings.tables)
             turn = play_turn(self.learner, self.boards, self.owners, dice)
@@ -117,9 +101,7 @@ class PureTd(Trainer[Progress]):
             games, steps = games + turn.ended, steps + settings.tables
             learners = gradients(self.learner, turn.activations, error)
             self._update(learners + forecasters, steps // settings.tables)
-        seconds += process_time() - began
-        self.totals = {"iteration": iteration, "games": games, "steps": steps, "seconds": seconds}
-        return self.totals
+        return games, steps
 
     def save(self, folder: RunFolder, curve: Curve) -> None:
         iteration = self.totals["iteration"]
@@ -127,7 +109,7 @@ class PureTd(Trainer[Progress]):
         path = folder.new_file("checkpoints", iteration)
         write_arrays(path, FORMAT, {"progress": self.totals}, self._arrays())
 
-    def progress(self, row: Row) -> Progress:
+    def progress(self, row: Row) -> Progress[MoneyNetwork]:
         return Progress(**row, network=self.average.copy())
 
     def _update(self, slopes: list[Any], n: int) -> None:
