@@ -14,7 +14,7 @@ import pytest
 
 from playlab import InputError
 from playlab.cli import main
-from playlab.fast.batch_search.gumbel import magnified
+from playlab.fast.batch_search.gumbel import VALUE_SCALE, VISIT_OFFSET, value_bonus
 from playlab.fast.batch_search.rules import BatchRules
 from playlab.games import ConnectFour, Hex, TicTacToe, load_game, position
 from playlab.nets import evaluator, load_network, predictor, random_network
@@ -110,7 +110,8 @@ def test_foresight_shows_the_marks_that_will_be_added_in_the_orientation_drawn()
 
 def test_values_are_widened_but_never_narrowed():
     rows = np.array([[-1, 1], [0, 1 / 3], [0, 0.001], [0, 0]])
-    assert np.ptp(magnified(rows, 8), axis=1) == pytest.approx([2, 2 / 3, 0.008, 0])
+    bonus = value_bonus(np.zeros(rows.shape), rows, False, 8.0) / (VISIT_OFFSET * VALUE_SCALE)
+    assert np.ptp(bonus, axis=1) == pytest.approx([2, 2 / 3, 0.008, 0])
 
 
 def test_muon_levels_the_singular_values_and_keeps_the_directions():

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from playlab.fast.batch_search.puct import PUCT_C, BatchSearch, Expand, Searched
 from playlab.fast.batch_search.tree import PLAIN, Floats, Refinements, root_edges, some_root_edges
+from playlab.games.jit import kernel
+from playlab.games.kernels.adapter import Ints
 from playlab.search.policy import softmax
 
 CONSIDERED = 16  # The most moves that a root samples.
@@ -36,35 +38,56 @@ def halving_schedule(moves: int, sims: int) -> list[int]:
     return schedule[:sims]
 
 
-def value_bonus(visits: Floats, means: Floats) -> Floats:
-    """What a value adds to a logit. It counts for more as the search grows."""
-    return (VISIT_OFFSET + visits.max(axis=1, keepdims=True)) * VALUE_SCALE * means
+@kernel
+def complete(visits: Floats, means: Floats, priors: Floats, own_values: Floats) -> None:
+    """Give untried moves a mean: a blend of the root's own value and those of the tried ones."""
+    for tree in range(len(means)):
+        total = tried = weighted = 0.0
+        for i in range(means.shape[1]):
+            if visits[tree, i] > 0:
+                total += visits[tree, i]
+                tried += priors[tree, i]
+                weighted += priors[tree, i] * means[tree, i]
+        blend = (own_values[tree] + total * (weighted / max(tried, 1e-300))) / (1 + total)
+        for i in range(means.shape[1]):
+            if visits[tree, i] == 0:
+                means[tree, i] = blend
 
 
-def stretched(means: Floats) -> Floats:
-    """Each row's values, spread out to span 2/3, however little they differ.
+@kernel
+def value_bonus(visits: Floats, means: Floats, stretch: bool, magnify: float) -> Floats:
+    """What each move's value adds to its logit. It counts for more as the search grows.
 
     In a game that is nearly always drawn, a young network's preferences are too faint to act on.
-    The range takes in the untried moves' value, which the padding holds too.
+    `stretch` spreads a root's values to span 2/3, however little they differ. `magnify` only ever
+    widens them, by that factor at most: values far apart are believed, and level ones stay level.
+    The span takes in the untried moves' value, which the padding holds too.
     """
-    low, high = means.min(axis=1, keepdims=True), means.max(axis=1, keepdims=True)
-    return (means - low) / np.maximum(1.5 * (high - low), 1e-8)
+    bonus = np.empty(means.shape)
+    for tree in range(len(means)):
+        low, high, most = np.inf, -np.inf, 0.0
+        for i in range(means.shape[1]):
+            low, high = min(low, means[tree, i]), max(high, means[tree, i])
+            most = max(most, visits[tree, i])
+        unit = 1.5 * (high - low)
+        zero, unit = (low, max(unit, 1e-8)) if stretch else (0.0, min(max(unit, 1 / magnify), 1.0))
+        for i in range(means.shape[1]):
+            bonus[tree, i] = (VISIT_OFFSET + most) * VALUE_SCALE * ((means[tree, i] - zero) / unit)
+    return bonus
 
 
-def magnified(means: Floats, most: float) -> Floats:
-    """The same, but only ever wider, and by a factor of `most` at most.
-
-    Values that are far apart are then believed, and those that are level stay level.
-    """
-    spread = np.ptp(means, axis=1, keepdims=True)
-    return means / np.clip(1.5 * spread, 1 / most, 1)
-
-
-def completed(visits: Floats, means: Floats, priors: Floats, own_values: Floats) -> Floats:
-    """Mean values, with untried moves given a blend of the root's own value and the tried ones."""
-    tried, total = priors * (visits > 0), visits.sum(axis=1)
-    average = (tried * means).sum(axis=1) / np.maximum(tried.sum(axis=1), 1e-300)
-    return np.where(visits > 0, means, ((own_values + total * average) / (1 + total))[:, None])
+@kernel
+def leaders(racers: Ints, head_starts: Floats, bonus: Floats, visits: Floats, due: Floats) -> Ints:
+    """For each root, the best of the racing edges that have had the visits that are due."""
+    found = np.empty(len(racers), np.int64)
+    for tree in range(len(racers)):
+        best, best_score = 0, -np.inf
+        for i in range(racers.shape[1]):
+            score = head_starts[tree, i] + bonus[tree, i]
+            if visits[tree, i] == due[tree] and score > best_score:
+                best, best_score = i, score
+        found[tree] = racers[tree, best]
+    return found
 
 
 def batched_gumbel(
@@ -86,29 +109,23 @@ def batched_gumbel(
 
     priors, own_values = search.priors(), forest.sign[:, 0] * roots.values
 
-    def bonus(visits: Floats, means: Floats, priors: Floats) -> Floats:
-        if stretch or magnify > 1:
-            means = completed(visits, means, priors, own_values)
-            means = stretched(means) if stretch else magnified(means, magnify)
-        return value_bonus(visits, means)
-
     # Only the sampled moves are ever tried. One more stands for all the others.
     racers = np.argsort(-sampled, axis=1)[:, : CONSIDERED + 1].copy()
     head_starts, their_priors = (np.take_along_axis(x, racers, axis=1) for x in (sampled, priors))
 
-    def leader(due: Floats | None) -> NDArray[np.int64]:
-        """The best of the edges that have had so many visits; by default, the most."""
+    def leader(due: Floats | None) -> Ints:
+        """By default, among the edges with the most visits."""
         visits, means = some_root_edges(forest, racers)
-        due = visits.max(axis=1) if due is None else due
-        scores = head_starts + bonus(visits, means, their_priors)
-        best = np.argmax(np.where(visits == due[:, None], scores, -np.inf), axis=1)
-        return racers[np.arange(len(racers)), best]
+        complete(visits, means, their_priors, own_values)
+        bonus = value_bonus(visits, means, stretch, float(magnify))
+        return leaders(racers, head_starts, bonus, visits, visits.max(1) if due is None else due)
 
-    schedules = [halving_schedule(min(count, CONSIDERED), sims) for count in roots.counts.tolist()]
-    for due in np.array(schedules).T:
+    counts, rows = np.unique(np.minimum(roots.counts, CONSIDERED), return_inverse=True)
+    schedules = np.array([halving_schedule(count, sims) for count in counts.tolist()], float)
+    for due in schedules[rows].T.copy():
         search.simulate(leader(due))
 
     visits, means = root_edges(forest)
-    means = completed(visits, means, priors, own_values)
-    policy = softmax(logits + bonus(visits, means, priors))
+    complete(visits, means, priors, own_values)
+    policy = softmax(logits + value_bonus(visits, means, stretch, float(magnify)))
     return search.verdict(policy, (policy * means).sum(axis=1), leader(None))
