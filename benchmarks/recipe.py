@@ -1,16 +1,19 @@
 """What each part of the recipe is worth in Connect Four, and where its self-play spends its time.
 
     python benchmarks/recipe.py ablate [--ship]
+    python benchmarks/recipe.py search RUN
     python benchmarks/recipe.py profile
 
 `ablate` trains each variant for the same processor time on one core, and counts its mistakes in
 solved positions that are not Pons's. With --ship they go into the library, for chapter 23.
+`search` tests a run's last network with and without the two refinements that are for matches.
 """
 
 import json
 import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from itertools import product
 from time import process_time
 from typing import Any
 
@@ -18,7 +21,7 @@ import numpy as np
 
 from playlab.arena import exam, mistakes
 from playlab.games import ConnectFour, load_game
-from playlab.nets import choose_moves, random_network
+from playlab.nets import choose_moves, load_network, random_network
 from playlab.nets.network import DESIGN
 from playlab.nets.shipped import FOLDER
 from playlab.runs.machine import hardware
@@ -26,6 +29,7 @@ from playlab.selfplay import Settings, recipe, throughput, train
 
 GAME, SECONDS, SIMS = ConnectFour(), 30, (0, 50)
 EXAM: dict[str, Any] = {"positions": 2000, "plies": (14, 26), "seed": 1}
+HARDER_EXAM: dict[str, Any] = {"positions": 3000, "plies": (12, 20), "seed": 2}
 WITHOUT: dict[str, dict[str, Any]] = {
     "the recipe": {},
     "no proofs or urgency": {"proofs": False, "fpu": False},
@@ -43,7 +47,8 @@ def run(settings: Settings, seed: int, states: Any, values: Any) -> dict[str, An
     began = process_time()
     last = next(each for each in iterations if process_time() - began > SECONDS)
     row = {"seconds": round(process_time() - began, 1), "games": last.games}
-    moves = {str(sims): choose_moves(GAME, last.network, states, sims) for sims in SIMS}
+    network = replace(last.network, search=settings.refinements)  # `search` tests the others.
+    moves = {str(sims): choose_moves(GAME, network, states, sims) for sims in SIMS}
     return row | {"mistakes": {sims: mistakes(values, each).count for sims, each in moves.items()}}
 
 
@@ -59,6 +64,14 @@ def ablate(args: Namespace) -> None:
         made = {"command": "python benchmarks/recipe.py ablate", "hardware": hardware()}
         record = {"version": 1, **made, "exam": EXAM, "variants": WITHOUT, "runs": runs}
         (FOLDER / "ablations-recipe.json").write_text(json.dumps(record) + "\n")
+
+
+def search(args: Namespace) -> None:
+    network, (states, values) = load_network(args.run), exam(GAME, **HARDER_EXAM)
+    for soft, lcb in product((False, True), repeat=2):
+        tested = replace(network, search=network.search._replace(soft=soft, lcb=lcb))
+        wrong = mistakes(values, choose_moves(GAME, tested, states, 600))
+        print(f"{soft=}, {lcb=}: {wrong}", flush=True)
 
 
 def profile(args: Namespace) -> None:
@@ -86,6 +99,9 @@ if __name__ == "__main__":
     ablating.add_argument("--seeds", type=int, default=3)
     ablating.add_argument("--ship", action="store_true")
     ablating.set_defaults(job=ablate)
+    searching = jobs.add_parser("search")
+    searching.add_argument("run", help="a folder made by `playlab train connect-four`")
+    searching.set_defaults(job=search)
     profiling.add_argument("games", nargs="*", default=GAMES.split())
     profiling.set_defaults(job=profile)
     args = parser.parse_args()

@@ -4,7 +4,8 @@
     python benchmarks/zero_games.py rate hex:7 [--sims N] [--games N] [--rivals PLAYER ...]
 
 `ship` plays the network against its untrained and earlier selves, and notes how its taste in first
-moves changed. `rate` adds the matches below to the record, and one typical game of the first.
+moves changed. `rate` adds the matches below to the record, and one typical game of the first. To
+save time it plays many games in step, and in int8 if the network's self-play did.
 A run that began with `--start shipped` is joined to the shipped record, so that a long training can
 be done in parts. Connect Four has alphazero.py instead.
 """
@@ -13,12 +14,14 @@ import json
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import combinations
 from multiprocessing import get_context
 from statistics import median_high
 from typing import Any
 
 import numpy as np
+from in_step import chooser, in_step
 
 from playlab.arena import MatchResult, play_game
 from playlab.arena.matches import opening_length, summarise
@@ -26,15 +29,16 @@ from playlab.arena.referee import GameRecord, random_opening
 from playlab.arena.thinking import attended
 from playlab.errors import InputError
 from playlab.games import load_game, position
+from playlab.games.interface import Player
 from playlab.games.notation import action_name, read_moves
-from playlab.nets import predictor, random_network, shipped_network, shipped_record
+from playlab.nets import Network, predictor, random_network, shipped_network, shipped_record
 from playlab.nets.network import DESIGN
 from playlab.nets.shipped import shipped_path
 from playlab.players import load_player
 from playlab.runs.machine import cores
-from playlab.selfplay import Run, duel, load_run
+from playlab.selfplay import Run, Settings, duel, load_run
 
-GAMES, SEED = 100, 0
+GAMES, IN_STEP, SEED = 100, 25, 0
 LADDER = {"rungs": 5, "games": 40, "sims": 4}
 FIRST_MOVES = 16  # The iterations at which the first moves' priors are noted.
 EQUAL_SIMS = {"othello:6": 100, "hex:7": 100, "go:9": 8, "chess": 8, "shogi": 8}
@@ -76,6 +80,11 @@ def spaced(run: Run, count: int) -> list[int]:
     return np.unique(np.linspace(0, len(run.curve), count).round()).astype(int).tolist()
 
 
+def in_training(run: Run, network: Network) -> Network:
+    """The network with self-play's refinements, which suit so few simulations as a ladder's."""
+    return replace(network, search=run.settings.refinements)
+
+
 def ladder(run: Run) -> dict[str, Any]:
     """Networks from along the run, each against the next and the one after."""
     game = load_game(run.game)
@@ -83,7 +92,7 @@ def ladder(run: Run) -> dict[str, Any]:
     matches = []
     for (i, early), (j, late) in combinations(enumerate(rungs), 2):
         if j - i <= 2:
-            pair = run.network(late), run.network(early)
+            pair = (in_training(run, run.network(n)) for n in (late, early))
             terms = {"sims": LADDER["sims"], "opening_plies": PLIES.get(run.game)}
             result = duel(game, *pair, LADDER["games"], seed=10 * i + j, **terms)
             matches.append({"iterations": [late, early], "result": summary(result)})
@@ -141,7 +150,7 @@ def ship(folder: str, command: str, core_hours: float) -> None:
     terms = {"sims": sims, "opening_plies": PLIES.get(run.game), "seed": SEED}
     design = {name: getattr(run.settings, name) for name in DESIGN}
     untrained = random_network(game, np.random.default_rng([SEED, 0]), **design)
-    result = duel(game, network, replace(untrained, search=network.search), GAMES, **terms)
+    result = duel(game, in_training(run, network), in_training(run, untrained), GAMES, **terms)
     print(f"against its untrained self, at {sims} simulations each: {result}", flush=True)
     priors, value = predictor(game, network)(game, game.initial())
     record = {
@@ -154,7 +163,7 @@ def ship(folder: str, command: str, core_hours: float) -> None:
     }
     if goes_on_from_the_shipped(run):
         record = joined(shipped_record(game), record)
-    network.save(shipped_path(run.game))
+    replace(network, search=run.settings.match_refinements).save(shipped_path(run.game))
     save(run.game, record)
 
 
@@ -173,18 +182,21 @@ def opening_of(name: str, pair: int) -> list[int]:
     return [*actions, int(rng.choice(game.actions(position(game, line))))]
 
 
+def one_game(name: str, rival: str, number: int, ours: Player) -> GameRecord:
+    game, theirs = load_game(name), greedy if rival == "greedy" else load_player(rival)
+    sides, rng = (ours, theirs)[:: (-1) ** number], np.random.default_rng([number, 1, SEED])
+    with attended(game, theirs):
+        record = play_game(game, *sides, rng, opening=opening_of(name, number // 2))
+    if record.forfeit:
+        raise InputError(f"game {number} against {rival} was forfeited: {record.forfeit}")
+    return record
+
+
 def some_games(name: str, sims: int, rival: str, numbers: range) -> list[GameRecord]:
-    game, records = load_game(name), []
-    players = load_player(f"zero:sims={sims}"), greedy if rival == "greedy" else load_player(rival)
-    with attended(game, *players):
-        for number in numbers:
-            sides = players[:: -1 if number % 2 else 1]
-            rng = np.random.default_rng([number, 1, SEED])
-            record = play_game(game, *sides, rng, opening=opening_of(name, number // 2))
-            if record.forfeit:
-                raise InputError(f"game {number} against {rival} was forfeited: {record.forfeit}")
-            records.append(record)
-    return records
+    game = load_game(name)
+    settings = Settings(**shipped_record(game)["settings"])
+    choose = chooser(game, shipped_network(game), settings, sims)
+    return in_step(choose, [partial(one_game, name, rival, number) for number in numbers])
 
 
 def typical_game(records: list[GameRecord], players: list[str]) -> dict[str, Any]:
@@ -200,7 +212,7 @@ def rate(name: str, sims: int | None, rivals: list[str] | None, games: int, work
     record = json.loads(shipped_path(name).with_suffix(".json").read_text()) | {"matches": []}
     sims, rivals = sims or MATCHES[name][0], rivals or MATCHES[name][1]
     start = "varied openings" if name in OPENINGS else "random openings"
-    parts = [range(games)[first : first + 10] for first in range(0, games, 10)]
+    parts = [range(games)[first : first + IN_STEP] for first in range(0, games, IN_STEP)]
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
         for rival in rivals:
             jobs = [pool.submit(some_games, name, sims, rival, part) for part in parts]

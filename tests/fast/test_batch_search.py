@@ -13,7 +13,7 @@ from playlab.fast.batch_search.rules import BatchRules
 from playlab.fast.batch_search.tree import Refinements
 from playlab.games import ConnectFour, Hex, MuTorere, TicTacToe, position
 from playlab.search import puct, puct_move, softmax, with_noise
-from playlab.search.sharper import sharper_puct, winning_moves
+from playlab.search.sharper import sharper_puct, softened, winning_moves
 from playlab.solve.retrograde import retrograde
 from small_games import Again, CallTheCoin, InPython, random_positions
 
@@ -71,16 +71,32 @@ each_game = pytest.mark.parametrize(
 
 
 @each_game
-def test_every_sharper_tree_equals_the_readable_one(game):
+@pytest.mark.parametrize("for_a_match", [False, True])
+def test_every_sharper_tree_equals_the_readable_one(game, for_a_match):
     rules, states = BatchRules(game), random_positions(game, 30)
     expand = rules.expander(made_up_network(rules), proofs=True)
-    found = batched_puct(expand, rules.pack(states), 60, using=Refinements(fpu=True, proofs=True))
+    using = Refinements(fpu=True, proofs=True, soft=for_a_match, lcb=for_a_match)
+    found = batched_puct(expand, rules.pack(states), 60, using=using)
+    predict = softened(made_up_predictor(game)) if for_a_match else made_up_predictor(game)
     for i, state in enumerate(states):
-        move, root = sharper_puct(game, state, 60, made_up_predictor(game))
+        move, root = sharper_puct(game, state, 60, predict, lcb=for_a_match)
         assert found.best[i] == move
         if not winning_moves(game, state, game.result):
             visits = (60 * found.policy[i, : found.counts[i]]).round()
             assert visits.tolist() == [child.visits for child in root.children]
+
+
+def test_the_lower_confidence_bound_can_prefer_a_move_with_fewer_visits():
+    game = ConnectFour()
+    rules, states = BatchRules(game), random_positions(game, 100)
+    expand = rules.expander(made_up_network(rules, scale=3))
+    by_visits, by_bound = (
+        batched_puct(expand, rules.pack(states), 60, using=Refinements(lcb=lcb))
+        for lcb in (False, True)
+    )
+    assert np.array_equal(by_visits.policy, by_bound.policy)
+    differ = by_visits.best != by_bound.best
+    assert differ.any() and (by_bound.values > by_visits.values)[differ].all()
 
 
 def test_proofs_play_tic_tac_toe_perfectly_from_the_third_move_with_no_knowledge():

@@ -16,6 +16,7 @@ from playlab import InputError
 from playlab.cli import main
 from playlab.fast.batch_search.gumbel import VALUE_SCALE, VISIT_OFFSET, value_bonus
 from playlab.fast.batch_search.rules import BatchRules
+from playlab.fast.batch_search.tree import Refinements
 from playlab.games import ConnectFour, Hex, TicTacToe, load_game, position
 from playlab.nets import evaluator, load_network, predictor, random_network
 from playlab.nets.muon import orthogonalised
@@ -178,10 +179,17 @@ def test_foresight_is_refused_for_a_model_of_ones_own(run):
         next(train(GAME, iterations=1, model=model, settings=settings))
 
 
+def test_only_matches_use_soft_priors_and_the_lower_bound(run):
+    stored = load_run(run)
+    assert stored.network().search == Refinements(fpu=True, proofs=True, soft=True, lcb=True)
+    assert stored.settings.refinements == Refinements(fpu=True, proofs=True)
+    assert not any(Settings().match_refinements)
+
+
 def test_a_stored_run_in_version_5_opens_and_goes_on(tmp_path):
     out = shutil.copytree(Path(__file__).parent / "data" / "run-v5", tmp_path / "run")
     network = load_network(out)
-    assert network.search == (True, True) and network.architecture.pooling
+    assert network.search == Refinements(fpu=True, proofs=True) and network.architecture.pooling
     assert predictor(GAME, network)(GAME, GAME.initial())[1] == pytest.approx(0.008412, abs=1e-5)
     assert next(train(GAME, iterations=1, out=out, resume=True)).iteration == 2
 

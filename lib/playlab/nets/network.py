@@ -109,7 +109,7 @@ class Network:
     fingerprint: Fingerprint | None = field(default=None, repr=False)  # Of a reader's game.
     graph: bytes | None = field(default=None, repr=False)  # Its model, as exported to ONNX.
     model: Model = field(default=None, repr=False)  # In place of a graph that cannot be made.
-    search: Refinements = field(default=PLAIN, repr=False)  # It plays as it was trained.
+    search: Refinements = field(default=PLAIN, repr=False)  # What suits the way it was trained.
     _graph_for: Any = field(default=None, repr=False)
 
     def __post_init__(self) -> None:

@@ -31,7 +31,7 @@ def guided_thought(
     done, free_choice = 0, np.array([-1])
 
     def thought() -> Thought:
-        found = search.most_visited(done)
+        found = search.puct_verdict(done)
         return Thought(int(found.best[0]), float(found.values[0]), nodes=done)
 
     while done < sims and not limits.expired():

@@ -1,10 +1,11 @@
-"""PUCT with two refinements that programs added after AlphaZero: first-play urgency, and proofs.
+"""PUCT with refinements that programs added after AlphaZero. Compare it with `guided.py`.
 
-Compare it with `guided.py`. Both matter most when there are few simulations, and many moves.
+First-play urgency and proofs matter most when there are few simulations, and many moves. Softer
+priors and the lower confidence bound are for matches, with a network that Gumbel search taught.
 """
 
 from collections.abc import Callable
-from math import sqrt
+from math import inf, sqrt
 from typing import Any
 
 from playlab.games.interface import Game, State
@@ -13,6 +14,7 @@ from playlab.search.guided import Predictor, PuctNode, back_up, expand
 from playlab.search.mcts import require_budget
 
 FPU_REDUCTION = 0.2
+POLICY_TEMPERATURE = 2.0
 FEW_MOVES = 16  # With no more than these, looking one move ahead costs far less than a network.
 
 Proven = dict[PuctNode, float]
@@ -32,6 +34,23 @@ def first_play_urgency(node: PuctNode) -> float:
     mean = for_player(for_player(node.total / node.visits, node.mover), node.children[0].mover)
     explored = sum(child.prior for child in node.children if child.visits)
     return mean - FPU_REDUCTION * sqrt(explored)
+
+
+def softened(predict: Predictor) -> Predictor:
+    """The same network, less sure of its priors, so that a long search tries more moves."""
+
+    def softer(game: Game[Any], state: Any) -> tuple[list[float], float]:
+        priors, value = predict(game, state)
+        weights = [prior ** (1 / POLICY_TEMPERATURE) for prior in priors]
+        total = sum(weights)
+        return [weight / total for weight in weights], value
+
+    return softer
+
+
+def lower_confidence_bound(child: PuctNode) -> float:
+    """What a move is fairly sure to be worth: its mean, less more the less it was searched."""
+    return child.total / child.visits - 1 / sqrt(child.visits) if child.visits else -inf
 
 
 def winning_moves(game: Game[State], state: State, result: Callable[..., float]) -> list[int]:
@@ -87,9 +106,17 @@ def result_in_sight(game: Game[Any], state: Any) -> float | None:
 
 @perfect_information
 def sharper_puct(
-    game: Game[State], state: State, sims: int, predict: Predictor, c: float = 1.5
+    game: Game[State],
+    state: State,
+    sims: int,
+    predict: Predictor,
+    c: float = 1.5,
+    lcb: bool = False,
 ) -> tuple[int, PuctNode]:
-    """The move to play, and the root. A win in one move needs no search."""
+    """The move to play, and the root. A win in one move needs no search.
+
+    With `lcb` the move is chosen by its lower confidence bound, and otherwise by its visits.
+    """
     require_budget(game, state, sims, c)
     root, proven = PuctNode(state=state), Proven()
     back_up(root, expand(game, root, predict))
@@ -107,4 +134,6 @@ def sharper_puct(
             proven[leaf] = result
             back_up(leaf, result)
             prove(leaf, proven)
-    return max(root.children, key=lambda k: (certainty(k, proven), k.visits, k.prior)).action, root
+    merit = lower_confidence_bound if lcb else lambda child: child.visits
+    best = max(root.children, key=lambda k: (certainty(k, proven), merit(k), k.prior))
+    return best.action, root

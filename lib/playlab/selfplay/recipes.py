@@ -84,4 +84,5 @@ def recipe(game: Game[Any], **changes: Any) -> Settings:
 
 def default_settings(game: Game[Any], own_parts: bool, start: Network | None) -> Settings:
     """The recipe is tuned to its own network and search. Anything else gets plain AlphaZero."""
-    return Settings() if own_parts or (start and not any(start.search)) else recipe(game)
+    is_foreign = start and not (start.search.fpu or start.search.proofs)
+    return Settings() if own_parts or is_foreign else recipe(game)

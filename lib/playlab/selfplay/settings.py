@@ -109,7 +109,13 @@ class Settings:
 
     @property
     def refinements(self) -> Refinements:
+        """Those of self-play's search."""
         return Refinements(self.fpu, self.proofs)
+
+    @property
+    def match_refinements(self) -> Refinements:
+        """Those that its network plays with. Gumbel's targets are too sharp for a long PUCT."""
+        return self.refinements._replace(soft=self.gumbel, lcb=self.gumbel)
 
 
 def games_in(iteration: int, settings: Settings) -> int:

@@ -156,7 +156,8 @@ class SelfPlay(Trainer[Progress]):
         self.rules = rules_for(self.game, network)
         if self.ray is not None and "model" in own and not network.graph:
             raise InputError("a model that cannot be exported cannot go to Ray: use threads")
-        network = replace(network, fingerprint=fingerprint(self.game), search=settings.refinements)
+        search = settings.match_refinements
+        network = replace(network, fingerprint=fingerprint(self.game), search=search)
         parts = self.parts._replace(model=model)
         self.zero = AlphaZero(self.rules, network, parts, settings, seed, workers)
         if self.first:

@@ -20,6 +20,7 @@ from playlab.fast.batch_search.tree import (
     select,
 )
 from playlab.games.kernels.adapter import Ints
+from playlab.search.sharper import POLICY_TEMPERATURE
 
 Expand = Callable[[NDArray[Any], Ints], Leaves]
 """`expand(states, actions)` plays one action in each state (none for -1) and judges the result."""
@@ -75,11 +76,13 @@ class BatchSearch:
         best = actions[np.arange(len(actions)), best_edges]
         return Searched(self.roots.counts, actions, policy, values, best)
 
-    def most_visited(self, sims: int) -> Searched:
-        """PUCT's verdict after `sims` simulations."""
+    def puct_verdict(self, sims: int) -> Searched:
+        """After `sims` simulations: the share of visits, and the best move with its value."""
         forest, priors = self.forest, self.priors()
         visits, means = root_edges(forest)
-        ranks = np.where(self.legal, visits, -np.inf)
+        ranks = np.where(
+            self.legal, _lower_bounds(visits, means) if self.using.lcb else visits, -np.inf
+        )
         if self.using.proofs:
             ranks += 2 * SETTLED * proven_results(forest, visits, means)
         best = np.argmax(np.where(ranks == ranks.max(axis=1, keepdims=True), priors, -1), axis=1)
@@ -92,7 +95,14 @@ class BatchSearch:
         if not np.isfinite(leaves.logits.sum() + leaves.values.sum()):
             raise InputError("the network's output holds NaN or infinity: has training diverged?")
         self.states[wanted[0], self.forest.size[wanted[0]]] = leaves.states
+        if self.using.soft:
+            leaves = leaves._replace(logits=leaves.logits / POLICY_TEMPERATURE)
         grow(self.forest, wanted, *leaves[1:], self.using.proofs)
+
+
+def _lower_bounds(visits: Floats, means: Floats) -> Floats:
+    """An untried move's is below any other's, but finite, so that it still beats a proven loss."""
+    return np.where(visits > 0, means - 1 / np.sqrt(np.maximum(visits, 1)), -3.0)
 
 
 def batched_puct(
@@ -112,4 +122,4 @@ def batched_puct(
     free_choice = np.full(len(states), -1)
     for _ in range(sims):
         search.simulate(free_choice)
-    return search.most_visited(sims)
+    return search.puct_verdict(sims)

@@ -20,10 +20,12 @@ SETTLED = 1e6  # Added to the score of a proven win, and taken from that of a pr
 
 
 class Refinements(NamedTuple):
-    """Two departures from AlphaZero's search. `search/sharper.py` is the readable version."""
+    """Departures from AlphaZero's search. `search/sharper.py` is the readable version."""
 
     fpu: bool = False  # An untried move is worth a little less than its parent, rather than 0.
     proofs: bool = False  # Wins and losses that the rules prove are backed up as in minimax.
+    soft: bool = False  # The priors are flattened by a policy temperature.
+    lcb: bool = False  # The move played has the best lower confidence bound, not the most visits.
 
 
 PLAIN = Refinements()
