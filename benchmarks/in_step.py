@@ -13,7 +13,7 @@ from playlab.arena.referee import GameRecord
 from playlab.fast.batch_search.puct import batched_puct
 from playlab.games.interface import Player
 from playlab.nets import Network, evaluator
-from playlab.nets.playing import rules_for
+from playlab.nets.playing import BoundNetwork, rules_for
 from playlab.selfplay import Settings
 from playlab.selfplay.games import Plan
 from playlab.selfplay.loop import CALIBRATION
@@ -30,8 +30,8 @@ def chooser(game: Any, network: Network, settings: Settings, sims: int) -> Choos
         replay, plan = Replay(rules, settings), Plan(replace(settings, sims=2))
         replay.add(play_games(rules, evaluator(network), 16, plan, rng, 1))
         sample = replay.sample(CALIBRATION, rng).planes
-    expand = rules.expander(evaluator(network, sample), cache=True, proofs=network.search.proofs)
-    search = partial(batched_puct, expand, sims=sims, using=network.search)
+    bound = BoundNetwork(game, network, sample)
+    search = partial(batched_puct, bound.expand, sims=sims, **bound.options)
     return lambda states: search(rules.pack(states)).best.tolist()
 
 

@@ -11,7 +11,7 @@ from playlab.fast.batch_search.gumbel import batched_gumbel, halving_schedule
 from playlab.fast.batch_search.puct import batched_puct
 from playlab.fast.batch_search.rules import BatchRules
 from playlab.fast.batch_search.tree import Refinements
-from playlab.games import ConnectFour, Hex, MuTorere, TicTacToe, position
+from playlab.games import ConnectFour, Go, Hex, MuTorere, TicTacToe, position
 from playlab.search import puct, puct_move, softmax, with_noise
 from playlab.search.sharper import sharper_puct, softened, winning_moves
 from playlab.solve.retrograde import retrograde
@@ -76,7 +76,7 @@ def test_every_sharper_tree_equals_the_readable_one(game, for_a_match):
     rules, states = BatchRules(game), random_positions(game, 30)
     expand = rules.expander(made_up_network(rules), proofs=True)
     using = Refinements(fpu=True, proofs=True, soft=for_a_match, lcb=for_a_match)
-    found = batched_puct(expand, rules.pack(states), 60, using=using)
+    found = batched_puct(expand, rules.pack(states), 60, using=using, can_win=rules.can_win)
     predict = softened(made_up_predictor(game)) if for_a_match else made_up_predictor(game)
     for i, state in enumerate(states):
         move, root = sharper_puct(game, state, 60, predict, lcb=for_a_match)
@@ -84,6 +84,24 @@ def test_every_sharper_tree_equals_the_readable_one(game, for_a_match):
         if not winning_moves(game, state, game.result):
             visits = (60 * found.policy[i, : found.counts[i]]).round()
             assert visits.tolist() == [child.visits for child in root.children]
+
+
+@pytest.mark.parametrize("sims", [2, 8, 100])
+def test_a_network_that_feels_safe_does_not_pass_into_a_lost_count(sims):
+    """White has the komi, and would win by passing too. The network never thinks of that."""
+    game = Go(5)
+    state = position(game, "C3 A1")
+
+    def smug(planes):
+        logits = np.zeros((len(planes), game.num_actions))
+        is_root = (planes == game.planes(state)).all(axis=(1, 2, 3))
+        logits[:, -1] = np.where(is_root, 9, -30)
+        return logits, np.zeros(len(planes))
+
+    rules, using = BatchRules(game), Refinements(fpu=True, proofs=True)
+    search = partial(batched_puct, rules.expander(smug, proofs=True), rules.pack([state]), sims)
+    assert game.action_name(state, search(using=using).best[0]) == "pass"
+    assert game.action_name(state, search(using=using, can_win=rules.can_win).best[0]) != "pass"
 
 
 def test_the_lower_confidence_bound_can_prefer_a_move_with_fewer_visits():

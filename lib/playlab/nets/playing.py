@@ -160,12 +160,15 @@ def _from_function(function: Any, actions: int) -> Evaluator:
 
 
 class BoundNetwork:
-    """A network bound to its game, with a cache of its evaluations."""
+    """A network bound to its game, with a cache of its evaluations. A `sample` is for int8."""
 
-    def __init__(self, game: Game[Any], network: AnyNetwork) -> None:
+    def __init__(self, game: Game[Any], network: AnyNetwork, sample: Planes | None = None) -> None:
         self.game, self.rules = game, rules_for(game, network)
         self.using = network.search if isinstance(network, Network) else PLAIN
-        self.evaluate = evaluator(fitted(self.rules, network))
+        # Self-play cannot afford to try every reply to each of a root's moves, but a match can.
+        can_win = self.rules.can_win if self.using.proofs else None
+        self.options: dict[str, Any] = {"using": self.using, "can_win": can_win}  # For PUCT.
+        self.evaluate = evaluator(fitted(self.rules, network), sample)
         require_valid(game, "planes")
         require_unchanged(game, getattr(network, "fingerprint", None))
         self.expand = self.expander()
@@ -211,5 +214,5 @@ def choose_moves(
     expand = blurred(bound.expand, policy_noise, value_noise, rng)
     size = max(1, min(BATCH, MAX_EDGES // ((sims + 1) * bound.rules.width)))
     batches = (bound.rules.pack(states[i : i + size]) for i in range(0, len(states), size))
-    found = (batched_puct(expand, batch, sims, using=bound.using) for batch in batches)
+    found = (batched_puct(expand, batch, sims, **bound.options) for batch in batches)
     return [int(action) for each in found for action in each.best]

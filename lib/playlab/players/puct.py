@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playlab.arena.thinking import Limits, Thought
-from playlab.fast.batch_search.puct import BatchSearch, Expand
+from playlab.fast.batch_search.puct import BatchSearch, CanWin, Expand
 from playlab.fast.batch_search.tree import PLAIN, Leaves, Refinements, root_edges
 from playlab.games.kernels.adapter import Ints
 
@@ -24,10 +24,11 @@ def guided_thought(
     *,
     thrifty: bool = False,
     using: Refinements = PLAIN,
+    can_win: CanWin | None = None,
 ) -> Thought:
     """Search one packed state. A `thrifty` search ends once no move can overtake the leader."""
     expand = _among(limits.among, expand) if limits.among else expand
-    search = BatchSearch(expand, root, sims, c, using)
+    search = BatchSearch(expand, root, sims, c, using, can_win)
     done, free_choice = 0, np.array([-1])
 
     def thought() -> Thought:

@@ -71,7 +71,7 @@ class _Zero(Thinker):
         root = bound.rules.pack([state])
         sims = fitting(sims, root.nbytes + EDGE_BYTES * bound.rules.width)
         expand = blurred(bound.expand, *self.noise, rng)
-        return guided_thought(expand, root, sims, PUCT_C, limits, using=bound.using)
+        return guided_thought(expand, root, sims, PUCT_C, limits, **bound.options)
 
     def _bound(self, game: Game[Any]) -> BoundNetwork:
         if self.bound is None or self.bound.game is not game:

@@ -94,12 +94,16 @@ def select(game: Game[Any], node: PuctNode, c: float, proven: Proven) -> PuctNod
     return node
 
 
-def result_in_sight(game: Game[Any], state: Any) -> float | None:
-    """Player 0's result, if the game is over; or, in a game of few moves, if the mover can win."""
+def result_in_sight(game: Game[Any], state: Any, is_reply: bool) -> float | None:
+    """Player 0's result, if the game is over or the mover can win at once.
+
+    In a game of many moves we look for such a win only in reply to the root's move. A network
+    that is far ahead in Go would otherwise pass, and lose by its opponent's pass.
+    """
     if len(game.actions(state)) == 0:
         return game.result(state, 0)
     width = getattr(game, "max_actions", getattr(game, "num_actions", FEW_MOVES + 1))
-    if width <= FEW_MOVES and winning_moves(game, state, game.result):
+    if (is_reply or width <= FEW_MOVES) and winning_moves(game, state, game.result):
         return for_player(1, game.player(state))
     return None
 
@@ -128,7 +132,7 @@ def sharper_puct(
         leaf = select(game, root, c, proven)
         if leaf in proven:
             back_up(leaf, proven[leaf])
-        elif (result := result_in_sight(game, leaf.state)) is None:
+        elif (result := result_in_sight(game, leaf.state, leaf.parent is root)) is None:
             back_up(leaf, expand(game, leaf, predict))
         else:
             proven[leaf] = result

@@ -44,9 +44,7 @@ def duel(
     def play(numbers: range) -> list[GameRecord]:
         rngs = [np.random.default_rng([number // 2, 0, seed]) for number in numbers]
         openings = [random_opening(game, plies, rng) for rng in rngs]
-        sides = [
-            partial(batched_puct, each.expander(), sims=sims, using=each.using) for each in both
-        ]
+        sides = [partial(batched_puct, each.expander(), sims=sims, **each.options) for each in both]
         return _play(rules, sides, openings, np.array(numbers) % 2, max_plies, stop)
 
     size = max(1, min(BATCH, MAX_EDGES // ((sims + 1) * width * MAX_THREADS)))

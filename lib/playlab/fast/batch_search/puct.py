@@ -25,6 +25,9 @@ from playlab.search.sharper import POLICY_TEMPERATURE
 Expand = Callable[[NDArray[Any], Ints], Leaves]
 """`expand(states, actions)` plays one action in each state (none for -1) and judges the result."""
 
+CanWin = Callable[[NDArray[Any]], NDArray[np.bool_]]
+"""In which of these states can the mover win at once?"""
+
 PUCT_C = 1.5
 
 MAX_EDGES = 30_000_000
@@ -42,14 +45,23 @@ class Searched(NamedTuple):
 
 
 class BatchSearch:
-    """Trees under way: the roots are expanded at once, and `simulate` adds a leaf to each."""
+    """Trees under way: the roots are expanded at once, and `simulate` adds a leaf to each.
+
+    Given `can_win`, a root's move that allows a win in one is proven lost at its first visit.
+    """
 
     def __init__(
-        self, expand: Expand, states: NDArray[Any], sims: int, c: float, using: Refinements = PLAIN
+        self,
+        expand: Expand,
+        states: NDArray[Any],
+        sims: int,
+        c: float,
+        using: Refinements = PLAIN,
+        can_win: CanWin | None = None,
     ) -> None:
         require_count("sims", sims)
         require_number("the exploration constant", c)
-        self.expand, self.c, self.using = expand, float(c), using
+        self.expand, self.c, self.using, self.can_win = expand, float(c), using, can_win
         self.roots = expand(states, np.full(len(states), -1))
         if not self.roots.counts.all():
             raise InputError("the game is over in this position, so there is no move to choose")
@@ -64,8 +76,13 @@ class BatchSearch:
         """Select in every tree, expand all the leaves in one call, and back up."""
         wanted = select(self.forest, first_edges, self.c, self.using)
         trees, nodes, _, actions = wanted
-        if len(trees):
-            self._add(wanted, self.expand(self.states[trees, nodes], actions))
+        if not len(trees):
+            return
+        leaves = self.expand(self.states[trees, nodes], actions)
+        if self.can_win and len(replies := np.flatnonzero(nodes == 0)):
+            won = replies[self.can_win(leaves.states[replies])]
+            leaves.counts[won], leaves.values[won] = 0, 1 - 2 * leaves.players[won]
+        self._add(wanted, leaves)
 
     def priors(self) -> Floats:
         """The roots' priors [B, W]."""
@@ -113,9 +130,10 @@ def batched_puct(
     c: float = PUCT_C,
     noise: Callable[[Floats], Floats] | None = None,
     using: Refinements = PLAIN,
+    can_win: CanWin | None = None,
 ) -> Searched:
     """The twin of `search.puct`. Its policy is the share of visits, or the priors if sims is 0."""
-    search = BatchSearch(expand, states, sims, c, using)
+    search = BatchSearch(expand, states, sims, c, using, can_win)
     if noise is not None:
         for priors, count in zip(search.forest.prior, search.roots.counts, strict=True):
             priors[:count] = noise(priors[:count])

@@ -110,6 +110,9 @@ class BatchRules:
                 actions[i, : len(kept)], outputs[i, : len(kept)] = wins, outputs[i, kept]
         return won
 
+    def can_win(self, states: NDArray[Any]) -> NDArray[np.bool_]:
+        return self.keep_wins(self.after(states, np.full(len(states), -1)))
+
     def expander(self, evaluate: Evaluator, cache: bool = False, proofs: bool = False) -> Expand:
         """Join these rules to a network, as the `expand` that batched searches call.
 
