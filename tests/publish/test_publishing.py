@@ -149,6 +149,20 @@ def test_the_pages_search_is_puct():
     assert late.nodes == 0
 
 
+@pytest.mark.parametrize(("moves", "passes"), [("C3 A1", False), ("C3 A1 C4", True)])
+def test_the_page_does_not_pass_if_a_second_pass_would_beat_it(moves, passes):
+    game = load_game("go:5")
+    state, search = position(game, moves), GuidedSearch(game, "zero", np.random.default_rng(0))
+
+    def loves_to_pass(game, state):
+        yield from ()
+        return 9.0 * (np.array(game.actions(state)) == 25), 0.0
+
+    search.ask = loves_to_pass
+    thought, _ = finished(search.think(state, Limits(nodes=1), (0, 0)), {})
+    assert (game.action_name(state, thought.action) == "pass") == passes
+
+
 def test_the_dice_are_rolled_by_their_chances():
     asked = {"reply": True, "level": {"seconds": 1}}
     tosses = [answer(COIN, "random", [1], **asked)["position"] for _ in range(200)]

@@ -11,6 +11,7 @@ import numpy as np
 
 from playlab.arena.thinking import Limits, Thought
 from playlab.fast.batch_search.puct import PUCT_C
+from playlab.games.notation import action_name
 from playlab.games.validation.results import unit_result
 from playlab.games.validation.snapshots import is_hashable
 from playlab.search.guided import PuctNode, back_up, expand, puct_move, select
@@ -66,6 +67,8 @@ class GuidedSearch:
         value = yield from self._simulate(root, noise)
         value = -value if self.game.player(state) == 1 else value
         glance = {"priors": {child.action: child.prior for child in root.children}, "value": value}
+        if len(root.children) > 1 and self._is_a_fatal_pass(state, root.children[-1].action):
+            root.children.pop()
         sims = (limits.nodes or 0) if len(root.children) > 1 else 0
         while root.visits <= sims and not limits.expired():
             yield from self._simulate(root, noise)
@@ -73,6 +76,18 @@ class GuidedSearch:
         best = next(child for child in root.children if child.action == action)
         mean = best.total / best.visits if best.visits else value
         return Thought(action, mean, nodes=root.visits - 1), glance
+
+    def _is_a_fatal_pass(self, state: Any, action: int) -> bool:
+        """Would the opponent win by passing too? A network that is far ahead in Go may not see it.
+
+        The library's player tries every reply to every move, which would take too long here.
+        """
+        game, end = self.game, state
+        for _ in range(2):
+            if action not in game.actions(end) or action_name(game, end, action) != "pass":
+                return False
+            end = game.play(end, action)
+        return len(game.actions(end)) == 0 and game.result(end, game.player(state)) < 0
 
     def _simulate(self, root: PuctNode, noise: Sequence[float]) -> Asking[float]:
         leaf = select(self.game, root, PUCT_C)
