@@ -47,7 +47,10 @@ def test_q_values_reach_those_of_dynamic_programming(algo, probe):
 @pytest.mark.parametrize("algo", ["reinforce", "a2c", "a3c", "ppo"])
 def test_the_policy_methods_find_the_best_action_and_its_value(algo):
     probe, quick = PROBES[-2], {"horizon": 4, "envs": 4, "learning_rate": 0.02, "value_weight": 0.5}
-    agent = last(probe.env(), algo, steps=1024, discount=0.5, **TINY, **quick).agent
+    steps = 1024
+    if algo == "a3c":  # Its threads race, so no seed fixes its jitter. Smaller steps lessen it.
+        steps, quick["learning_rate"] = 4096, 0.003
+    agent = last(probe.env(), algo, steps=steps, discount=0.5, **TINY, **quick).agent
     assert agent.policy(probe.observations())[1, 1] > 0.9
     assert agent.values(probe.observations()) == pytest.approx([0.5, 1], abs=0.25)
 
