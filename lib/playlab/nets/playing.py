@@ -32,6 +32,7 @@ from playlab.nets.network import (
 )
 from playlab.search.guided import Predictor
 from playlab.search.policy import softmax
+from playlab.search.sharper import FEW_MOVES
 
 BATCH = 128
 
@@ -166,7 +167,9 @@ class BoundNetwork:
         self.game, self.rules = game, rules_for(game, network)
         self.using = network.search if isinstance(network, Network) else PLAIN
         # Self-play cannot afford to try every reply to each of a root's moves, but a match can.
-        can_win = self.rules.can_win if self.using.proofs else None
+        # In a game of few moves, `expand` already does so at every leaf.
+        is_needed = self.using.proofs and self.rules.width > FEW_MOVES
+        can_win = self.rules.can_win if is_needed else None
         self.options: dict[str, Any] = {"using": self.using, "can_win": can_win}  # For PUCT.
         self.evaluate = evaluator(fitted(self.rules, network), sample)
         require_valid(game, "planes")
